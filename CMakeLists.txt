@@ -1,0 +1,63 @@
+cmake_minimum_required(VERSION 3.22)
+project(restrap VERSION 0.1.0 LANGUAGES CXX)
+include(GNUInstallDirs)
+
+option(RESTRAP_TESTS "Build the tests and benchmarks" OFF)
+option(RESTRAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(RESTRAP_FETCHED "" CACHE PATH "A prefix of unpacked libraries, which an install takes along")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+list(PREPEND CMAKE_PREFIX_PATH ${RESTRAP_FETCHED})
+include(cmake/Libraries.cmake)
+
+# Fusing only where the code says so gives the same digits on every instruction set.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # false alarms: GCC bug 105329
+# The kernels shuffle bytes and hold vectors in arrays, which rules out Highway's scalar and
+# sizeless targets. SSE4 would add nothing to SSSE3.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  add_compile_options(-mssse3)
+endif()
+add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.
+add_link_options(LINKER:--disable-new-dtags)
+if(RESTRAP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
+add_library(restrap SHARED ${core_sources})
+add_library(restrap::restrap ALIAS restrap)
+set_target_properties(restrap PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_compile_features(restrap PUBLIC cxx_std_20)
+target_compile_options(restrap PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
+target_link_options(restrap PRIVATE LINKER:-Bsymbolic-functions)
+target_include_directories(restrap PRIVATE src PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(restrap PRIVATE Threads::Threads restrap_deps::Highway restrap_deps::Random123
+  restrap_deps::Boost restrap_deps::fmt restrap_deps::libcsv restrap_deps::fast_float
+  restrap_deps::json)
+set_source_files_properties(src/verb/job.cpp PROPERTIES
+  COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
+
+file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(restrap_command ${command_sources})
+set_target_properties(restrap_command PROPERTIES OUTPUT_NAME restrap)
+target_compile_options(restrap_command PRIVATE -O1)
+target_include_directories(restrap_command PRIVATE src)
+target_link_libraries(restrap_command PRIVATE restrap restrap_deps::CLI11 restrap_deps::fmt)
+
+include(cmake/Install.cmake)
+
+if(RESTRAP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

@@ -1,0 +1,54 @@
+# Everything is fetched and built under build/. Nothing is installed system-wide.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PACKAGES := libhwy-dev librandom123-dev libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
+  libcsv-dev libfast-float-dev libgtest-dev
+FETCHED := build/deps/fetched-$(firstword $(shell echo $(PACKAGES) | cksum))
+CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/deps/usr
+BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
+MAKEFLAGS += --no-print-directory
+
+.PHONY: all demo test sanitize lint format bench clean
+
+all: build/release/Makefile
+	@$(call BUILD,build/release,restrap_command)
+
+demo: all
+	build/release/restrap ci examples/latency.csv -s mean -s median --seed 1
+
+test: build/release/Makefile
+	@$(call BUILD,build/release)
+	ctest --test-dir build/release --parallel $(JOBS) --output-on-failure
+
+sanitize: build/sanitize/Makefile
+	@$(call BUILD,build/sanitize,restrap_tests)
+	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --label-exclude project
+
+lint: build/release/Makefile build/venv/lint
+	scripts/lint
+
+format: build/venv/lint
+	scripts/lint --fix
+
+bench: build/release/Makefile build/venv/bench
+	@$(call BUILD,build/release,restrap_command restrap_bench)
+	scripts/fetch-r build/r
+	build/venv/bin/python bench/run.py $(ONLY)
+
+clean:
+	rm -rf build
+
+$(FETCHED):
+	scripts/fetch-packages build/deps $(PACKAGES)
+	@touch $@
+
+build/release/Makefile: $(FETCHED)
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DCMAKE_BUILD_TYPE=Release
+
+build/sanitize/Makefile: $(FETCHED)
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=ON -DCMAKE_BUILD_TYPE=None \
+	  -DCMAKE_CXX_FLAGS=-O1
+
+build/venv/%: scripts/requirements-%.txt
+	python3 -m venv build/venv
+	build/venv/bin/pip install --quiet --disable-pip-version-check -r $<
+	@touch $@

@@ -1,0 +1,71 @@
+// Times one verb in process, and prints its best time in seconds.
+// usage: restrap_bench VERB FOLDER FORMULA [OPTION=VALUE...]
+// FOLDER has a file of raw doubles for each column. The option avx512=off does what it says.
+#include <hwy/targets.h>
+
+#include <algorithm>
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <map>
+
+#include "restrap/restrap.hpp"
+
+namespace {
+
+using Verb = restrap::Record (*)(const restrap::Data&, const restrap::Statistics&,
+                                 const restrap::Options&);
+
+const std::map<std::string, Verb> kVerbs = {{"ci", restrap::ci}, {"jackknife", restrap::jackknife}};
+
+std::map<std::string, std::vector<double>> read_columns(const std::filesystem::path& folder) {
+  std::map<std::string, std::vector<double>> columns;
+  for (const auto& file : std::filesystem::directory_iterator(folder)) {
+    std::vector<double>& values = columns[file.path().stem()];
+    values.resize(file.file_size() / sizeof(double));
+    std::ifstream(file.path(), std::ios::binary)
+        .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(file.file_size()));
+  }
+  return columns;
+}
+
+restrap::Options read_options(std::span<char*> words) {
+  restrap::Options options{.seed = 1, .threads = 1};
+  for (const std::string_view word : words) {
+    if (word == "avx512=off") {
+      hwy::DisableTargets(HWY_AVX2 - 1);
+      continue;
+    }
+    const size_t equals = word.find('=');
+    const auto table = restrap::option_table();
+    const auto info = std::ranges::find(table, word.substr(0, equals), &restrap::OptionInfo::name);
+    if (info == table.end()) throw restrap::Error("no such option: " + std::string(word));
+    info->set(options, word.substr(equals + 1));
+  }
+  return options;
+}
+
+}  // namespace
+
+int main(int count, char** words) try {
+  using Clock = std::chrono::steady_clock;
+  if (count < 4) throw restrap::Error("usage: restrap_bench VERB FOLDER FORMULA [OPTION=VALUE...]");
+  const Verb verb = kVerbs.at(words[1]);
+  const auto values = read_columns(words[2]);
+  std::vector<restrap::Column> columns;
+  for (const auto& [name, column] : values) columns.emplace_back(name, column);
+  const restrap::Options options = read_options({words + 4, words + count});
+
+  std::chrono::duration<double> best = std::chrono::hours(24);
+  const auto start = Clock::now();
+  do {
+    const auto before = Clock::now();
+    verb(columns, words[3], options);
+    best = std::min<decltype(best)>(best, Clock::now() - before);
+  } while (Clock::now() - start < std::chrono::milliseconds(600));
+  std::cout << best.count() << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 2;
+}

@@ -1,0 +1,21 @@
+"""Prints the benchmark tables as Markdown. usage: run.py [TABLE...]"""
+
+import importlib
+import os
+import sys
+
+TABLES = ["intervals"]
+
+
+def main() -> None:
+    # The peers get one thread, and the fastest matrix kernels that the processor has.
+    for name in ("NUMBA_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ[name] = "1"
+    for name in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+        os.environ.pop(name, None)
+    for table in sys.argv[1:] or TABLES:
+        importlib.import_module(table).run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+#include "arguments.hpp"
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+
+#include "restrap/error.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "verb_table.hpp"
+
+namespace restrap::cli {
+namespace {
+
+char separator_from(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
+    fail("--sep must be one character, such as ';', or tab, not {}.", in_quotes(text));
+  }
+  return text[0];
+}
+
+// Options that do not apply to the verb are taken but hidden, so that the core can say why not.
+void add_core_option(CLI::App& command, const OptionInfo& info, Options& options) {
+  const std::string names =
+      (info.letter != 0 ? fmt::format("-{},", info.letter) : "") + fmt::format("--{}", info.name);
+  const auto set = [&](const std::string& text) { info.set(options, text); };
+  CLI::Option* option = info.value.empty()
+                            ? command.add_flag_callback(names, [set] { set(""); })
+                            : command.add_option(names)->each(set)->type_name(std::string(info.value));
+  if (std::holds_alternative<std::vector<std::string> Options::*>(info.member)) option->take_all();
+  option->description(std::string(info.help));
+  option->group(info.applies_to(command.get_name()) ? std::string(info.group) : "");
+}
+
+void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
+  CLI::App& command = *app.add_subcommand(verb.name, verb.question)->group("Verbs");
+  command.footer(fmt::format("{}\n\nExamples:\n{}", kFormulaHelp, verb.examples));
+  command.add_option("file", arguments.inputs, "A CSV or TSV file, or - for standard input")
+      ->required()->expected(1)->allow_extra_args(false)->type_name("");
+  command.add_option("-s,--stat", arguments.statistics, "A formula; may be repeated (default: mean)")
+      ->allow_extra_args(false)->type_name("FORMULA");
+  for (const OptionInfo& info : option_table()) add_core_option(command, info, arguments.options);
+  command.add_option_function<std::string>(
+             "--sep", [&](const std::string& text) { arguments.sep = separator_from(text); },
+             "The separator (default: a tab if the first line has one, else a comma)")
+      ->type_name("CHAR")->group("Input");
+  command.add_option("--format", arguments.format, "text (default), json or csv")
+      ->type_name("FORMAT")->group("Output");
+  command.add_option("-o,--output", arguments.output, "Write the result here, not to standard output")
+      ->type_name("FILE")->group("Output");
+  command.add_option("--save-replicates", arguments.replicates, "Write every replicate to this CSV file")
+      ->type_name("FILE")->group("Output");
+  command.allow_extras();
+}
+
+[[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
+  if (!word.starts_with('-')) {
+    fail("{} was not expected. Put quotes around a formula, as in -s 'sd(x) / mean(x)'.", in_quotes(word));
+  }
+  std::vector<std::string> names;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  fail("There is no option {}.{} See restrap {} --help.", in_quotes(word), did_you_mean(names, word),
+       command.get_name());
+}
+
+}  // namespace
+
+std::optional<Arguments> parse_arguments(int count, const char* const* words) {
+  Arguments arguments;
+  CLI::App app("Bootstrap intervals and the jackknife, fast and right by default.", "restrap");
+  app.set_version_flag("--version", fmt::format("restrap {}", version()));
+  app.footer("restrap VERB --help has each verb's options and examples.");
+  app.get_formatter()->column_width(28);
+  app.get_formatter()->label("SUBCOMMAND", "VERB");
+  app.require_subcommand(1);
+  std::vector<std::string> verbs;
+  for (const Verb& verb : verb_table()) {
+    add_verb(app, verb, arguments);
+    verbs.emplace_back(verb.name);
+  }
+  try {
+    app.parse(count, words);
+  } catch (const CLI::Success& done) {
+    app.exit(done);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    if (!app.get_subcommands().empty()) {
+      fail("{}. See restrap {} --help.", printable(error.what()), app.get_subcommands()[0]->get_name());
+    }
+    fail("Start with a verb: {}.{} See restrap --help.", listed(verbs),
+         count > 1 ? did_you_mean(verbs, words[1]) : "");
+  }
+  const CLI::App& command = *app.get_subcommands()[0];
+  for (const std::string& word : command.remaining()) {
+    if (word != "--") refuse_extra(command, word);
+  }
+  arguments.verb = command.get_name();
+  return arguments;
+}
+
+}  // namespace restrap::cli

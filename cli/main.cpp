@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <array>
+#include <csignal>
+#include <cstdio>
+#include <new>
+
+#include "arguments.hpp"
+#include "outputs.hpp"
+#include "restrap/restrap.hpp"
+#include "terminal.hpp"
+#include "verb/settings.hpp"
+#include "verb_table.hpp"
+
+namespace restrap::cli {
+namespace {
+
+constexpr int kBadInput = 2;
+
+Record compute(Arguments arguments) {
+  const ProgressBar bar;
+  if (ProgressBar::is_possible()) arguments.options.progress = [&](double done) { bar.show(done); };
+  arguments.options.keep_replicates = !arguments.replicates.empty();
+  return std::ranges::find(verb_table(), arguments.verb, &Verb::name)->run(arguments);
+}
+
+int run(const Arguments& arguments) {
+  const auto write = std::array{to_text, to_json, to_csv}[choice_of("format", arguments.format,
+                                                                   {"text", "json", "csv"})];
+  check_outputs({arguments.output, arguments.replicates}, arguments.inputs);
+  const Record record = compute(arguments);
+
+  std::vector<Output> outputs = {{arguments.output, write(record)}};
+  if (!arguments.replicates.empty()) outputs.push_back({arguments.replicates, replicates_csv(record)});
+  write_outputs(outputs);
+  // CSV has no place for warnings, and in a file they could go unseen.
+  if (write == to_csv || !arguments.output.empty()) std::fputs(warnings_text(record).c_str(), stderr);
+  return 0;
+}
+
+}  // namespace
+}  // namespace restrap::cli
+
+int main(int count, char** words) {
+  restrap::cli::exit_on_interrupt();
+  std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like a full disk
+  try {
+    const auto arguments = restrap::cli::parse_arguments(count, words);
+    return arguments ? restrap::cli::run(*arguments) : 0;
+  } catch (const std::bad_alloc&) {
+    std::fputs("restrap: There is not enough memory. Use fewer resamples, threads or rows.\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "restrap: %s\n", error.what());
+  }
+  return restrap::cli::kBadInput;
+}

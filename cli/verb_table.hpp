@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "arguments.hpp"
+#include "restrap/record.hpp"
+
+namespace restrap::cli {
+
+struct Verb {
+  const char* name;
+  const char* question;
+  const char* examples;
+  Record (*run)(const Arguments&);
+};
+
+std::span<const Verb> verb_table();
+
+/// A summary of the formula language, for --help.
+extern const char* const kFormulaHelp;
+
+}  // namespace restrap::cli

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <concepts>
+#include <initializer_list>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace restrap {
+
+/// A named view of the caller's values. NaN, an empty text and "NA" are missing.
+struct Column {
+  Column(std::string heading, std::span<const double> numbers)
+      : name(std::move(heading)), values(numbers) {}
+  Column(std::string heading, std::span<const std::string> texts)
+      : name(std::move(heading)), values(texts) {}
+
+  std::string name;
+  std::variant<std::span<const double>, std::span<const std::string>> values;
+};
+
+/// A CSV or TSV file. A verb reads only the columns that it needs.
+struct File {
+  std::string path;           ///< "-" is standard input
+  std::optional<char> sep{};  ///< taken from the first line if absent
+};
+
+/// What a verb works on. Columns are borrowed, and must outlive the call.
+class Data {
+ public:
+  /// One column, named x.
+  template <std::convertible_to<std::span<const double>> Numbers>
+  Data(const Numbers& values) : source_(std::vector{Column("x", values)}) {}
+  Data(std::initializer_list<Column> columns) : source_(std::vector(columns)) {}
+  Data(std::vector<Column> columns) : source_(std::move(columns)) {}
+  Data(File file) : source_(std::move(file)) {}
+
+  const std::variant<std::vector<Column>, File>& source() const { return source_; }
+
+ private:
+  std::variant<std::vector<Column>, File> source_;
+};
+
+}  // namespace restrap

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "restrap/record.hpp"
+
+namespace restrap {
+
+/// For reading. Numbers are rounded to what the Monte Carlo error supports.
+std::string to_text(const Record& record);
+
+/// The warnings alone, as `to_text` shows them.
+std::string warnings_text(const Record& record);
+
+/// The whole record at full precision. What has no finite value is null.
+std::string to_json(const Record& record);
+
+/// One row for each interval, or for each left-out unit, of each result.
+std::string to_csv(const Record& record);
+
+/// A column for each result and a row for each replicate, at full precision.
+std::string replicates_csv(const Record& record);
+
+}  // namespace restrap

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+
+#include "support/progress.hpp"
+
+namespace restrap {
+
+/// The threads of one verb. They are started for each loop, so nothing outlives a call or a fork.
+class Workers {
+ public:
+  using Job = std::function<void(size_t)>;
+
+  /// 0 threads means one for each core that this process may use.
+  Workers(unsigned threads, Progress& progress);
+
+  Progress& progress() const { return progress_; }
+  unsigned threads() const { return threads_; }
+  /// For work inside a job, which already has its thread.
+  Workers alone() const { return {1, progress_}; }
+
+  /// Calls `job` with each index below `count`, in no set order. Each thread has its own copy of
+  /// it. Unless the loop `is_long`, one job is timed to see whether threads would pay.
+  /// The first exception stops the rest and is rethrown.
+  void for_each(size_t count, bool is_long, const Job& job) const;
+
+ private:
+  unsigned threads_;
+  Progress& progress_;
+};
+
+}  // namespace restrap

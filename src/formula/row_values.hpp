@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "formula/syntax.hpp"
+#include "support/values.hpp"
+#include "table/table.hpp"
+
+namespace restrap {
+
+/// Adds the columns that a row expression of `formula` reads.
+void request_columns(const Syntax& expression, std::string_view formula, Request& request);
+
+/// Marks the rows in which the expression meets a missing cell.
+void mark_missing(const Syntax& expression, const Table& table, MissingRows& missing);
+
+/// The expression's value in every row. Sums, differences and products of typed decimals come out
+/// as if typed, so 1.3 - 1.1 equals 0.2. Text that matches no cell is named in `unmatched`.
+Values row_values(const Syntax& expression, const Table& table,
+                  std::vector<std::string>& unmatched);
+
+}  // namespace restrap

@@ -1,0 +1,134 @@
+#include "inference/limits.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "random/probability.hpp"
+
+namespace restrap {
+namespace {
+
+Limit quantile_limit(const Distribution& replicates, double p, double share_variance) {
+  return {replicates.quantile(p), replicates.quantile_error(p, share_variance),
+          std::min(p, 1 - p) * static_cast<double>(replicates.size())};
+}
+
+Limit quantile_limit(const Distribution& replicates, double p) {
+  return quantile_limit(replicates, p, replicates.share_variance(p));
+}
+
+}  // namespace
+
+const Scale kPlainScale = {[](double x) { return x; }, [](double) { return 1.0; },
+                           [](double x) { return x; }};
+const Scale kSquaredScale = {square, [](double x) { return 2 * x; },
+                             [](double x) { return std::sqrt(std::max(0.0, x)); }};
+const Scale kFisherScale = {[](double r) { return std::atanh(r); },
+                            [](double r) { return 1 / ((1 - r) * (1 + r)); },
+                            [](double z) { return std::tanh(z); }};
+const Scale kLogScale = {[](double x) { return std::log(x); }, [](double x) { return 1 / x; },
+                         [](double x) { return std::exp(x); }};
+
+Limits percentile_limits(SharedDistribution replicates) {
+  return [replicates = std::move(replicates)](double p) { return quantile_limit(*replicates, p); };
+}
+
+Limits basic_limits(SharedDistribution replicates, double estimate) {
+  return [replicates = std::move(replicates), estimate](double p) {
+    Limit limit = quantile_limit(*replicates, 1 - p);
+    limit.value = estimate - (limit.value - estimate);
+    return limit;
+  };
+}
+
+Limits normal_limits(const Moments& replicates, size_t count, double estimate) {
+  const double relative_error =
+      replicates.deviation > 0
+          ? std::sqrt(std::max(0.0, replicates.kurtosis - 1) / static_cast<double>(4 * count))
+          : 0;
+  return [=](double p) {
+    const double margin = normal_quantile(p) * replicates.deviation;
+    return Limit{estimate + margin, std::abs(margin) * relative_error};
+  };
+}
+
+Limits t_limits(double estimate, double error, double df) {
+  return [=](double p) { return Limit{estimate + (error > 0 ? student_quantile(p, df) * error : 0)}; };
+}
+
+// Efron (1987). The end's Monte Carlo error includes that of the bias term, which comes from the
+// same replicates.
+Limits bca_limits(SharedDistribution replicates, double share_below_estimate, double acceleration) {
+  const auto count = static_cast<double>(replicates->size());
+  const double below = std::min(std::max(share_below_estimate, 0.5 / count), 1 - 0.5 / count);
+  const double bias = normal_quantile(below);
+  return [=, replicates = std::move(replicates)](double p) {
+    const double z = bias + normal_quantile(p);
+    const double stretch = 1 - acceleration * z;
+    if (stretch <= 0) return quantile_limit(*replicates, z < 0 ? 0 : 1);
+    const double adjusted = bias + z / stretch;
+    const double level = normal_cdf(adjusted);
+    const double gain = normal_density(adjusted) * (1 + 1 / square(stretch)) / normal_density(bias);
+    const double variance = replicates->share_variance(level) +
+                            square(gain) * replicates->share_variance(below) -
+                            2 * gain * (std::min(level, below) - level * below) / count;
+    return quantile_limit(*replicates, level, std::max(0.0, variance));
+  };
+}
+
+// Davison and Hinkley (1997), section 5.6.
+Limits calibrated_limits(SharedDistribution replicates, SharedDistribution shares) {
+  return [replicates = std::move(replicates), shares = std::move(shares)](double p) {
+    const Limit level = quantile_limit(*shares, p);
+    return quantile_limit(*replicates, level.value,
+                          replicates->share_variance(level.value) + square(level.error));
+  };
+}
+
+Limits expanded_limits(Limits limits, double n) {
+  return [limits = std::move(limits), n](double p) {
+    const double level = normal_cdf(std::sqrt(n / (n - 1)) * student_quantile(p, n - 1));
+    return limits(std::clamp(level, 1e-12, 1 - 1e-12));
+  };
+}
+
+Limits union_limits(Limits a, Limits b) {
+  return [a = std::move(a), b = std::move(b)](double p) {
+    const Limit first = a(p);
+    const Limit second = b(p);
+    return (p < 0.5 ? second.value < first.value : second.value > first.value) ? second : first;
+  };
+}
+
+Limits bounded_limits(Limits limits, double lowest, double highest) {
+  return [=, limits = std::move(limits)](double p) {
+    const Limit limit = limits(p);
+    if (limit.value < lowest) return Limit{lowest};
+    return limit.value > highest ? Limit{highest} : limit;
+  };
+}
+
+Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
+                          double estimate, double error, double tolerance, const Scale& scale) {
+  // Squares are taken of sizes near 1, where they can neither overflow nor vanish.
+  const double unit = &scale == &kSquaredScale && estimate > 0 ? estimate : 1;
+  const double centre = scale.forward(estimate / unit);
+  const double spread = error / unit * scale.slope(estimate / unit);
+  std::vector<double> pivots(values.size());
+  for (size_t i = 0; i < values.size(); ++i) {
+    const double value = values[i] / unit;
+    const double distance = scale.forward(value) - centre;
+    const bool is_infinite = errors[i] == 0 || std::isinf(distance);
+    const double own_error = is_infinite ? 0 : errors[i] / unit * scale.slope(value);
+    pivots[i] = std::abs(values[i] - estimate) <= tolerance ? 0 : distance / own_error;
+  }
+  return [=, &scale, pivots = std::make_shared<const Distribution>(std::move(pivots))](double p) {
+    const Limit t = quantile_limit(*pivots, 1 - p);
+    if (t.value == 0) return Limit{estimate, 0, t.support};
+    if (std::isinf(t.value)) return Limit{unit * scale.back(-t.value), kNaN, t.support};
+    const auto at = [&](double pivot) { return unit * scale.back(centre - pivot * spread); };
+    return Limit{at(t.value), (at(t.value - t.error) - at(t.value + t.error)) / 2, t.support};
+  };
+}
+
+}  // namespace restrap

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+
+#include "inference/distribution.hpp"
+
+namespace restrap {
+
+/// One end of an interval.
+struct Limit {
+  double value;
+  double error = 0;            ///< its Monte Carlo standard error
+  double support = kInfinity;  ///< how many replicates lie in the tail that set it
+};
+
+/// An interval method, as the value that the truth lies below with confidence p. A two-sided 95%
+/// interval runs from p = 0.025 to p = 0.975.
+using Limits = std::function<Limit(double p)>;
+
+using SharedDistribution = std::shared_ptr<const Distribution>;
+
+Limits percentile_limits(SharedDistribution replicates);
+Limits basic_limits(SharedDistribution replicates, double estimate);
+Limits normal_limits(const Moments& replicates, size_t count, double estimate);
+Limits t_limits(double estimate, double error, double df);
+Limits bca_limits(SharedDistribution replicates, double share_below_estimate, double acceleration);
+
+/// The percentile interval at levels that the double bootstrap has calibrated. `shares` holds, for
+/// each resample, the share of its own resamples below the estimate.
+Limits calibrated_limits(SharedDistribution replicates, SharedDistribution shares);
+
+/// Hesterberg's (2015) widened levels, which make up for a small sample as Student's t does.
+Limits expanded_limits(Limits limits, double n);
+
+/// The wider of two methods at each end.
+Limits union_limits(Limits a, Limits b);
+
+/// Cut to the values that the statistic can take.
+Limits bounded_limits(Limits limits, double lowest, double highest);
+
+/// A rising change of scale on which to studentize.
+struct Scale {
+  double (*forward)(double);
+  double (*slope)(double);
+  double (*back)(double);
+};
+
+extern const Scale kPlainScale;
+extern const Scale kSquaredScale;
+extern const Scale kFisherScale;
+extern const Scale kLogScale;
+
+/// Equal-tailed bootstrap-t. A resample with no spread gives an infinite t, which is kept.
+Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
+                          double estimate, double error, double tolerance,
+                          const Scale& scale = kPlainScale);
+
+}  // namespace restrap

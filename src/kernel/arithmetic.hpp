@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "kernel/lanes.hpp"
+
+namespace restrap {
+
+enum class Op : uint8_t {
+  add,
+  subtract,
+  multiply,
+  divide,
+  power,
+  less,
+  less_equal,
+  equal,
+  not_equal,
+  /// a - b for a sum of squares a and a part b of it: exactly 0 where only rounding is left.
+  excess,
+  negate,
+  log,
+  exp,
+  sqrt,
+  abs,
+  /// A correlation, made exactly -1 or 1 where only rounding says otherwise.
+  within_one,
+};
+
+/// The share of a sum of squares that rounding alone can leave behind.
+inline constexpr double kRoundingShare = 2e-14;
+
+inline double excess(double whole, double part) {
+  const double rest = whole - part;
+  return rest <= kRoundingShare * whole ? 0 : rest;
+}
+
+/// out[i] = a[i] op b[i]. An operation of one argument ignores b. NaN always gives NaN, and so
+/// does a division by 0.
+void apply(Op op, const double* a, const double* b, double* out, size_t count);
+
+inline double apply(Op op, double a, double b) {
+  double result = 0;
+  apply(op, &a, &b, &result, 1);
+  return result;
+}
+
+/// Adds 1 for a value above `edge` and -1 for one below it.
+void add_sides(std::span<const double> values, double edge, std::span<double> sides);
+
+/// Adds the estimated covariance of two sums of n independent terms, from the sum of the terms'
+/// products. It is exactly 0 where only rounding is left.
+void add_covariance_of_sums(const LaneValues& a, const LaneValues& b, const LaneValues& products,
+                            double n, LaneValues& covariance);
+
+}  // namespace restrap

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+
+#include "kernel/lanes.hpp"
+#include "random/generator.hpp"
+#include "random/poisson_table.hpp"
+
+// Both kernels overwrite `counts` and return each lane's total. Given its total, a lane's counts
+// are those of that many independent uniform draws of a row.
+namespace restrap {
+
+/// An independent Poisson count in every cell.
+LaneTotals poisson_counts(Streams& streams, const PoissonTable& table,
+                          std::span<LaneCounts> counts);
+
+inline constexpr size_t kMostTalliedRows = 48;
+
+/// As many draws as there are rows, less the few that would have been biased.
+LaneTotals tallied_counts(Streams& streams, std::span<LaneCounts> counts);
+
+}  // namespace restrap

@@ -1,0 +1,173 @@
+#include "kernel/weighted_sums.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/weighted_sums.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace restrap::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using Bytes = hn::ScalableTag<uint8_t>;
+using Reals = hn::ScalableTag<double>;
+
+// A count below 16 times 2^-1022 is a double whose only non-zero byte is the seventh, so one byte
+// shuffle turns counts into weights. The features and the finished sums make up the power of two.
+alignas(16) constexpr std::array<uint8_t, 16> kSeventhByte = {
+    0x00, 0x10, 0x20, 0x28, 0x30, 0x34, 0x38, 0x3C, 0x40, 0x42, 0x44, 0x46, 0x48, 0x4A, 0x4C, 0x4E};
+constexpr double kWeightScale = 0x1p-1022;
+constexpr double kFeatureScale = 0x1p960;
+constexpr double kSumScale = 0x1p62;
+
+constexpr size_t kTileRows = 256;
+constexpr size_t kFeaturesAtOnce = 5;
+constexpr size_t kAccumulators = HWY_MAX_BYTES == 64 || HWY_ARCH_ARM_A64 ? 20 : 12;
+
+struct Tile {
+  size_t rows;
+  std::array<LaneCounts, kTileRows> weights;
+  alignas(64) std::array<std::array<double, kTileRows>, kFeaturesAtOnce> features;
+  // Lane 8i + j is at 8j + i, which is how the shuffles deal the lanes out.
+  std::array<LaneValues, kFeaturesAtOnce> sums;
+};
+
+void feature_values(const Feature& feature, size_t first_row, double scale, std::span<double> out) {
+  double* HWY_RESTRICT values = out.data();
+  const size_t rows = out.size();
+  if (feature.empty()) std::fill_n(values, rows, scale);
+  for (size_t factor = 0; factor < feature.size(); ++factor) {
+    const double* HWY_RESTRICT column = feature[factor] + first_row;
+    if (factor == 0) {
+      for (size_t row = 0; row < rows; ++row) values[row] = scale * column[row];
+    } else {
+      for (size_t row = 0; row < rows; ++row) values[row] *= column[row];
+    }
+  }
+}
+
+// False if some count is too large for one byte to encode.
+HWY_INLINE bool encode_weights(std::span<const LaneCounts> counts, Tile& tile) {
+  const Bytes bytes;
+  const auto table = hn::LoadDup128(bytes, kSeventhByte.data());
+  auto seen = hn::Zero(bytes);
+  for (size_t row = 0; row < counts.size(); ++row) {
+    for (size_t lane = 0; lane < kLanes; lane += HWY_MAX_BYTES) {
+      const auto cells = hn::Load(bytes, &counts[row][lane]);
+      seen = hn::Or(seen, cells);
+      hn::Store(hn::TableLookupBytes(table, cells), bytes, &tile.weights[row][lane]);
+    }
+  }
+  return hn::AllTrue(bytes, hn::Lt(seen, hn::Set(bytes, 16)));
+}
+
+// The shuffle that moves byte `byte` of each word to its seventh place and clears the rest.
+HWY_INLINE hn::Vec<Bytes> picker(uint64_t byte) {
+  constexpr uint64_t kClear = 0x8000808080808080;
+  alignas(16) const std::array<uint64_t, 2> words = {kClear | byte << 48U,
+                                                     kClear | (byte + 8) << 48U};
+  return hn::BitCast(Bytes(), hn::LoadDup128(hn::ScalableTag<uint64_t>(), words.data()));
+}
+
+template <size_t kFeatures>
+HWY_NOINLINE void multiply_tile(Tile& tile) {
+  constexpr size_t kPicks = std::min<size_t>(8, std::bit_floor(kAccumulators / kFeatures));
+  const Reals reals;
+  for (size_t lane = 0; lane < kLanes; lane += HWY_MAX_BYTES) {
+    for (size_t first_pick = 0; first_pick < 8; first_pick += kPicks) {
+      std::array<hn::Vec<Bytes>, kPicks> pickers;
+      std::array<hn::Vec<Reals>, kPicks * kFeatures> sums;
+      for (size_t j = 0; j < kPicks; ++j) pickers[j] = picker(first_pick + j);
+      for (auto& sum : sums) sum = hn::Zero(reals);
+      for (size_t row = 0; row < tile.rows; ++row) {
+        const auto encoded = hn::Load(Bytes(), &tile.weights[row][lane]);
+        std::array<hn::Vec<Reals>, kPicks> weights;
+        for (size_t j = 0; j < kPicks; ++j) {
+          weights[j] = hn::BitCast(reals, hn::TableLookupBytesOr0(encoded, pickers[j]));
+        }
+        for (size_t k = 0; k < kFeatures; ++k) {
+          const auto value = hn::Set(reals, tile.features[k][row]);
+          for (size_t j = 0; j < kPicks; ++j) {
+            sums[k * kPicks + j] = hn::MulAdd(weights[j], value, sums[k * kPicks + j]);
+          }
+        }
+      }
+      for (size_t k = 0; k < kFeatures; ++k) {
+        for (size_t j = 0; j < kPicks; ++j) {
+          hn::Store(sums[k * kPicks + j], reals, &tile.sums[k][(first_pick + j) * 8 + lane / 8]);
+        }
+      }
+    }
+  }
+}
+
+HWY_NOINLINE void multiply_large_counts(std::span<const LaneCounts> counts, size_t features,
+                                        Tile& tile) {
+  for (size_t k = 0; k < features; ++k) {
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      double sum = 0;
+      for (size_t row = 0; row < tile.rows; ++row) {
+        sum = std::fma(counts[row][lane] * kWeightScale, tile.features[k][row], sum);
+      }
+      tile.sums[k][lane % 8 * 8 + lane / 8] = sum;
+    }
+  }
+}
+
+void add_weighted_sums(std::span<const LaneCounts> counts, size_t first_row,
+                       std::span<const Feature> features, std::span<LaneValues> sums) {
+  constexpr std::array kMultipliers = {&multiply_tile<1>, &multiply_tile<2>, &multiply_tile<3>,
+                                       &multiply_tile<4>, &multiply_tile<kFeaturesAtOnce>};
+  Tile tile;
+  for (size_t start = 0; start < counts.size(); start += kTileRows) {
+    tile.rows = std::min(kTileRows, counts.size() - start);
+    const auto tile_counts = counts.subspan(start, tile.rows);
+    const bool encoded = encode_weights(tile_counts, tile);
+    for (size_t first = 0; first < features.size(); first += kFeaturesAtOnce) {
+      const size_t width = std::min(kFeaturesAtOnce, features.size() - first);
+      for (size_t k = 0; k < width; ++k) {
+        feature_values(features[first + k], first_row + start, kFeatureScale,
+                       {tile.features[k].data(), tile.rows});
+      }
+      if (encoded) {
+        kMultipliers[width - 1](tile);
+      } else {
+        multiply_large_counts(tile_counts, width, tile);
+      }
+      for (size_t k = 0; k < width; ++k) {
+        for (size_t i = 0; i < 8; ++i) {
+          for (size_t j = 0; j < 8; ++j) {
+            sums[first + k][8 * i + j] += tile.sums[k][8 * j + i] * kSumScale;
+          }
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace restrap::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace restrap {
+
+HWY_EXPORT(feature_values);
+HWY_EXPORT(add_weighted_sums);
+
+void feature_values(const Feature& feature, size_t first_row, double scale, std::span<double> out) {
+  HWY_DYNAMIC_DISPATCH(feature_values)(feature, first_row, scale, out);
+}
+
+void add_weighted_sums(std::span<const LaneCounts> counts, size_t first_row,
+                       std::span<const Feature> features, std::span<LaneValues> sums) {
+  HWY_DYNAMIC_DISPATCH(add_weighted_sums)(counts, first_row, features, sums);
+}
+
+}  // namespace restrap
+#endif

@@ -1,0 +1,198 @@
+#include "procedure/automatic.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "inference/exact_limits.hpp"
+#include "procedure/methods.hpp"
+#include "procedure/rank_intervals.hpp"
+#include "statistic/sum_leaf.hpp"
+
+namespace restrap {
+namespace {
+
+using Family = Aggregate::Family;
+using Contrast = Subject::Contrast;
+
+const Scale kPercentScale = {[](double x) { return std::log1p(x / 100); },
+                             [](double x) { return 1 / (100 + x); },
+                             [](double x) { return 100 * std::expm1(x); }};
+
+class Chooser {
+ public:
+  Chooser(Bootstrap& bootstrap, const Subject& subject, const Diagnosis& diagnosis,
+          const Confidence& confidence)
+      : bootstrap_(bootstrap),
+        parts_(bootstrap.plan().parts()),
+        subject_(subject),
+        diagnosis_(diagnosis),
+        confidence_(confidence) {}
+
+  Choice choose() {
+    if (bootstrap_.subsampled_share() > 0) {
+      return {"subsample", "self-normalised subsampling, which needs no variance or known rate",
+              studentized_method(bootstrap_, kPlainScale)};
+    }
+    if (auto choice = for_proportions()) return *std::move(choice);
+    if (subject_.family == Family::quantile && groups_are_apart()) return for_quantiles();
+    if (bootstrap_.plan().kind() == Leaf::Kind::stepwise) return for_stepwise();
+    if (bootstrap_.plan().kind() == Leaf::Kind::opaque) return for_function();
+    return for_smooth();
+  }
+
+ private:
+  // One sample, or a plain contrast of independent ones.
+  bool groups_are_apart() const {
+    return subject_.contrast == Contrast::none ||
+           (parts_.size() == 2 && subject_.contrast != Contrast::other);
+  }
+
+  // Ratios of positive quantities are nearer to symmetric in logs.
+  const Scale& contrast_scale() const {
+    const double estimate = bootstrap_.estimate();
+    if (subject_.contrast == Contrast::ratio && estimate > 0) return kLogScale;
+    return subject_.contrast == Contrast::percent && estimate > -100 ? kPercentScale : kPlainScale;
+  }
+
+  std::optional<Choice> for_proportions() const {
+    if (subject_.family != Family::mean || !groups_are_apart()) return std::nullopt;
+    std::vector<Proportion> groups;
+    for (const Part& part : parts_) {
+      const auto proportion = proportion_of(part, 0, confidence_);
+      if (!proportion) return std::nullopt;
+      groups.push_back(*proportion);
+    }
+    if (groups.size() == 1) {
+      return Choice{"clopper-pearson", "the values are 0 or 1, so the binomial interval is exact",
+                    clopper_pearson_limits(groups[0])};
+    }
+    const Limits limits =
+        subject_.contrast == Contrast::difference
+            ? newcombe_limits(groups[0], groups[1])
+            : proportion_ratio_limits(groups[0], groups[1]);
+    const auto in_percent = [limits](double p) { return Limit{100 * (limits(p).value - 1)}; };
+    return Choice{"newcombe", "the values are 0 or 1, so the groups' binomial intervals are combined",
+                  subject_.contrast == Contrast::percent ? Limits(in_percent) : limits};
+  }
+
+  Choice for_quantiles() {
+    const Limits limits = quantile_limits(bootstrap_, confidence_, contrast_scale());
+    if (diagnosis_.extreme && std::isinf(diagnosis_.extreme->size_needed)) {
+      return {"end-point",
+              "no resample can pass the sample's extreme, so the gap to the next value sets the "
+              "margin; this assumes that the distribution has an end",
+              limits};
+    }
+    if (parts_.size() == 1) {
+      return {"order-statistic", "ranks bound a quantile whatever the distribution", limits};
+    }
+    return {"order-statistic", "each group's quantile is bounded by ranks, and the two are combined",
+            limits};
+  }
+
+  Choice for_stepwise() {
+    const Limits limits = expanded(percentile_limits(bootstrap_.distribution()));
+    if (diagnosis_.extreme) {
+      return {"order-statistic",
+              "the formula uses an extreme value, so rank bounds widen the percentile interval",
+              quantile_limits(bootstrap_, confidence_, kPlainScale, limits)};
+    }
+    return {"expanded-percentile",
+            "the formula moves in steps, which makes its standard error too unsteady to divide by",
+            limits};
+  }
+
+  Choice for_function() {
+    if (bootstrap_.plan().rows() > bootstrap_.resamples()) {
+      return {"expanded-percentile",
+              "the sample is large, and a jackknife of a function would cost more than the bootstrap",
+              expanded(percentile_limits(bootstrap_.distribution()))};
+    }
+    return {"expanded-bca", "a function has no formula for its standard error",
+            expanded(bca_method(bootstrap_))};
+  }
+
+  Choice for_smooth() {
+    Choice choice = studentized_choice();
+    if (has_flat_resamples(bootstrap_)) {
+      if (!only_sums() || parts_[0].design().blocks) {
+        return {"expanded-bca", "so many resamples have no spread that bootstrap-t is unbounded",
+                expanded(bca_method(bootstrap_))};
+      }
+      Bootstrap weighted =
+          bootstrap_.redesigned([](Design& design, size_t) { design.beta_weights = true; });
+      return {"beta-weights-t",
+              "so many resamples have no spread that bootstrap-t needs weights that are never 0",
+              studentized_method(weighted, smooth_scale())};
+    }
+    if (!diagnosis_.heavy_tail) return choice;
+    Bootstrap subsampled = bootstrap_.redesigned([](Design& design, size_t) {
+      const double block = design.blocks ? design.blocks->length : 1;
+      const double size = std::sqrt(static_cast<double>(design.units()) * block);
+      design.subsample = std::min(design.units() - 1, static_cast<size_t>(std::max(3.0, size)));
+    });
+    if (subsampled.subsampled_share() > 0.5 || has_flat_resamples(subsampled)) return choice;
+    return {"studentized-subsample",
+            "the tail may be too heavy for a variance, so subsampling widens bootstrap-t",
+            union_limits(choice.limits, studentized_method(subsampled, smooth_scale()))};
+  }
+
+  const Scale& smooth_scale() const {
+    if (subject_.contrast != Contrast::none) return contrast_scale();
+    const double estimate = bootstrap_.estimate();
+    if (subject_.family == Family::deviation && estimate > 0) return kSquaredScale;
+    if (subject_.family == Family::geometric) return kLogScale;
+    return subject_.family == Family::correlation && std::abs(estimate) < 1 ? kFisherScale
+                                                                             : kPlainScale;
+  }
+
+  Choice studentized_choice() {
+    const Scale& scale = smooth_scale();
+    const std::string reason = "bootstrap-t allows for skew and for a small sample";
+    Limits limits = studentized_method(bootstrap_, scale);
+    if (&scale == &kPlainScale) return {"studentized", reason, std::move(limits)};
+    const std::string name =
+        &scale == &kSquaredScale ? "variance" : (&scale == &kFisherScale ? "Fisher's z" : "log");
+    return {"transformed-t", reason + ", and works best on the " + name + " scale", std::move(limits)};
+  }
+
+  // Resamples with no spread have an infinite t, and crowd the tails that set the ends.
+  bool has_flat_resamples(Bootstrap& bootstrap) const {
+    const Replicates& replicates = bootstrap.replicates_with_errors();
+    size_t flat = 0;
+    for (size_t i = 0; i < replicates.values.size(); ++i) {
+      flat += replicates.errors[i] == 0 && !std::isnan(replicates.values[i]) ? 1 : 0;
+    }
+    return bootstrap.moments().deviation > 0 &&
+           static_cast<double>(flat) >
+               0.4 * confidence_.tail() * static_cast<double>(replicates.values.size());
+  }
+
+  bool only_sums() const {
+    return std::ranges::none_of(parts_,
+                                [](const Part& part) { return part.leaves_if_all<SumLeaf>().empty(); });
+  }
+
+  Limits expanded(Limits limits) const {
+    double df = kInfinity;
+    for (const Part& part : parts_) df = std::min(df, part.design().degrees_of_freedom());
+    return expanded_limits(std::move(limits), df + 1);
+  }
+
+  Bootstrap& bootstrap_;
+  const Parts& parts_;
+  const Subject& subject_;
+  const Diagnosis& diagnosis_;
+  const Confidence& confidence_;
+};
+
+}  // namespace
+
+Choice choose_interval(Bootstrap& bootstrap, const Subject& subject, const Diagnosis& diagnosis,
+                       const Confidence& confidence) {
+  Choice choice = Chooser(bootstrap, subject, diagnosis, confidence).choose();
+  choice.limits = bounded_limits(std::move(choice.limits), subject.lowest, subject.highest);
+  return choice;
+}
+
+}  // namespace restrap

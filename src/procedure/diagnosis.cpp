@@ -1,0 +1,144 @@
+#include "procedure/diagnosis.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "inference/exact_limits.hpp"
+#include "kernel/reductions.hpp"
+#include "route/observed.hpp"
+#include "statistic/quantile_leaf.hpp"
+#include "statistic/sum_leaf.hpp"
+
+namespace restrap {
+namespace {
+
+// Which side of each quantile a row is on: their influence, without the cost of its exact height.
+std::vector<double> sides_of(std::span<const QuantileLeaf* const> quantiles, const Design& design) {
+  const Variable& variable = quantiles[0]->variable();
+  const ObservedOrder data(variable, design);
+  std::vector<double> sides(design.rows);
+  for (const QuantileLeaf* leaf : quantiles) {
+    const double edge =
+        data[QuantilePosition(leaf->probability(), design.size()).rank] * variable.sorted().unit;
+    add_sides(variable.values(), edge, sides);
+  }
+  add_up_clusters(design, sides);
+  return sides;
+}
+
+// Each part's influence values in order, centred within strata and scaled to at most 1. The data
+// itself stands in for a caller's function, whose influence would take n calls.
+std::vector<std::vector<double>> centred_series(const Plan& plan, Progress& progress) {
+  std::vector<std::vector<double>> influences;
+  std::vector<std::vector<double>> all;
+  for (const Part& part : plan.parts()) {
+    std::vector<double> series;
+    if (const auto quantiles = part.quantiles_of_one_variable(); !quantiles.empty()) {
+      series = sides_of(quantiles, part.design());
+    } else if (plan.kind() == Leaf::Kind::opaque) {
+      series.assign(part.variable(0).values().begin(), part.variable(0).values().end());
+      add_up_clusters(part.design(), series);
+    } else {
+      if (influences.empty()) influences = influence_values(plan, progress);
+      series = std::move(influences[all.size()]);
+    }
+    if (!all_finite(series)) std::ranges::fill(series, 0);
+    const double scale = shrinking_power(largest_distance(series, series[0]));
+    for (const Range stratum : part.design().strata) {
+      const auto values = stratum.of(std::span(series));
+      const double first = values[0];
+      const double mean = power_sums(values, {}, first, scale)[0] / static_cast<double>(values.size());
+      for (double& value : values) value = (value - first) * scale - mean;
+    }
+    all.push_back(std::move(series));
+  }
+  return all;
+}
+
+bool is_sorted_by_value(const Part& part) {
+  return std::ranges::any_of(part.sample().columns, [&](const Values& column) {
+    return largest_distance(column, column[0]) > 0 &&
+           std::ranges::all_of(part.design().strata, [&](Range stratum) {
+             const auto values = stratum.of(std::span<const double>(column));
+             return std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater());
+           });
+  });
+}
+
+bool assumes_independent_rows(const Design& design) {
+  return !design.blocks && !design.clustered() && design.counts.empty();
+}
+
+void check_dependence(const Plan& plan, Progress& progress, Diagnosis& diagnosis) {
+  const auto worth_checking = [](const Part& part) {
+    return assumes_independent_rows(part.design()) && part.design().rows >= 20;
+  };
+  if (std::ranges::none_of(plan.parts(), worth_checking)) return;
+  const auto series = centred_series(plan, progress);
+  for (size_t index = 0; index < series.size(); ++index) {
+    const Part& part = plan.parts()[index];
+    const Dependence found = worth_checking(part) ? find_dependence(series[index]) : Dependence::none;
+    if (found <= diagnosis.dependence || is_sorted_by_value(part)) continue;
+    diagnosis.dependence = found;
+    diagnosis.neighbour_correlation = autocorrelation(series[index], 1);
+  }
+}
+
+// Only variables that are summed can do harm. Their scaled values are centred on a typical one.
+void check_tails(const Part& part, Diagnosis& diagnosis) {
+  if (!part.design().counts.empty()) return;
+  std::vector<const double*> seen;
+  for (size_t index = 0; index < part.size(); ++index) {
+    const auto* sum = dynamic_cast<const SumLeaf*>(&part.leaf(index));
+    for (const double* column : sum != nullptr ? sum->feature() : Feature()) {
+      if (std::ranges::find(seen, column) != seen.end()) continue;
+      seen.push_back(column);
+      const auto tail = find_heavy_tail({column, part.design().rows}, 0);
+      if (tail && (!diagnosis.heavy_tail || tail->shape > diagnosis.heavy_tail->shape)) {
+        diagnosis.heavy_tail = tail;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+std::optional<Extreme> find_extreme(double probability, double size, const Confidence& confidence) {
+  if (probability == 0 || probability == 1) return Extreme{probability, size, kInfinity};
+  const double needed = std::max(size_for_finite_limit(probability, confidence.tail()),
+                                 size_for_finite_limit(probability, 1 - confidence.tail()));
+  if (size >= needed) return std::nullopt;
+  return Extreme{probability, size, needed};
+}
+
+Diagnosis diagnose(const Plan& plan, const Confidence& confidence, bool independent,
+                   Progress& progress) {
+  Diagnosis diagnosis;
+  for (const Part& part : plan.parts()) {
+    for (size_t index = 0; index < part.size() && !diagnosis.extreme; ++index) {
+      if (const auto* leaf = dynamic_cast<const QuantileLeaf*>(&part.leaf(index))) {
+        diagnosis.extreme = find_extreme(leaf->probability(), part.design().size(), confidence);
+      }
+    }
+    check_tails(part, diagnosis);
+  }
+  if (!independent) check_dependence(plan, progress, diagnosis);
+  return diagnosis;
+}
+
+std::vector<Blocks> fitted_blocks(const Plan& plan, Blocks::Kind kind, double times,
+                                  Progress& progress) {
+  std::vector<Blocks> fitted;
+  for (const std::vector<double>& series : centred_series(plan, progress)) {
+    size_t shortest = series.size();
+    for (const Range stratum : plan.parts()[fitted.size()].design().strata) {
+      shortest = std::min(shortest, stratum.size());
+    }
+    const double longest = static_cast<double>(shortest) / (times > 1 ? 5 : 3);
+    const double length = std::min(times * optimal_block_length(series, kind), longest);
+    fitted.push_back({kind, std::max(1.0, std::round(length))});
+  }
+  return fitted;
+}
+
+}  // namespace restrap

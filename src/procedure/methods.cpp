@@ -1,0 +1,61 @@
+#include "procedure/methods.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "procedure/double_bootstrap.hpp"
+#include "route/observed.hpp"
+
+namespace restrap {
+namespace {
+
+constexpr std::array<Method, 7> kMethods = {{
+    {"percentile", [](Bootstrap& b) { return percentile_limits(b.distribution()); }},
+    {"basic", [](Bootstrap& b) { return basic_limits(b.distribution(), b.estimate()); }},
+    {"normal",
+     [](Bootstrap& b) { return normal_limits(b.moments(), b.distribution()->size(), b.estimate()); }},
+    {"t", t_method},
+    {"bca", bca_method},
+    {"studentized", [](Bootstrap& b) { return studentized_method(b, kPlainScale); }, true},
+    {"double", double_method, false, kInnerResamples},
+}};
+
+}  // namespace
+
+std::span<const Method> interval_methods() { return kMethods; }
+
+Limits bca_method(Bootstrap& bootstrap) {
+  const Jackknife jackknife =
+      jackknife_of(leave_one_out(bootstrap.plan(), true, bootstrap.workers().progress()));
+  const SharedDistribution& replicates = bootstrap.distribution();
+  return bca_limits(replicates, replicates->share_below(bootstrap.estimate(), bootstrap.tolerance()),
+                    jackknife.acceleration);
+}
+
+Limits studentized_method(Bootstrap& bootstrap, const Scale& scale) {
+  const Replicates& replicates = bootstrap.replicates_with_errors();
+  // A subsample strays less from its own population, by the finite-population factor.
+  const double error = bootstrap.analytic_error() / std::sqrt(1 - bootstrap.subsampled_share());
+  return studentized_limits(replicates.values, replicates.errors, bootstrap.estimate(), error,
+                            bootstrap.tolerance(), scale);
+}
+
+Limits t_method(Bootstrap& bootstrap) {
+  return t_limits(bootstrap.estimate(), bootstrap.analytic_error(), degrees_of_freedom(bootstrap));
+}
+
+double degrees_of_freedom(Bootstrap& bootstrap) {
+  const Parts& parts = bootstrap.plan().parts();
+  if (parts.size() == 1 || bootstrap.analytic_error() == 0) return parts[0].design().degrees_of_freedom();
+  auto influences = influence_values(bootstrap.plan(), bootstrap.workers().progress());
+  double inverse = 0;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    for (double& value : influences[part]) value /= bootstrap.analytic_error();
+    const Design& design = parts[part].design();
+    const double share = sampling_covariances(Draw(design), {&influences[part], 1})[0];
+    inverse += square(share) / design.degrees_of_freedom();
+  }
+  return 1 / inverse;
+}
+
+}  // namespace restrap

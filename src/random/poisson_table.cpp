@@ -1,0 +1,35 @@
+#include "random/poisson_table.hpp"
+
+#include <numeric>
+
+namespace restrap {
+
+PoissonTable::PoissonTable(double mean) {
+  std::array<double, kCounts> chances{1};
+  for (size_t count = 1; count < kCounts; ++count) {
+    chances[count] = chances[count - 1] * mean / static_cast<double>(count);
+  }
+  for (auto& cells : levels_) {
+    const double scale = kCells / std::accumulate(chances.begin(), chances.end(), 0.0);
+    size_t used = 0;
+    for (size_t count = 0; count < kCounts; ++count) {
+      for (chances[count] *= scale; chances[count] >= 1; chances[count] -= 1) {
+        cells[used++] = static_cast<uint8_t>(kSettled + count);
+      }
+    }
+    unsettled_ *= static_cast<double>(kCells - used) / kCells;
+  }
+  std::partial_sum(chances.begin(), chances.end(), cumulative_.begin());
+}
+
+uint8_t PoissonTable::remainder(double uniform) const {
+  const double target = uniform * cumulative_.back();
+  // The common counts are tallied without a branch, which could not be predicted.
+  constexpr uint8_t kCommon = 10;
+  uint8_t count = 0;
+  for (size_t i = 0; i < kCommon; ++i) count += cumulative_[i] < target ? 1 : 0;
+  while (cumulative_[count] < target) ++count;
+  return count;
+}
+
+}  // namespace restrap

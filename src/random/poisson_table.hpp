@@ -1,0 +1,35 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+
+namespace restrap {
+
+/// A Poisson distribution with a mean of at most 1, laid out for byte shuffles.
+///
+/// Each level has 16 equally likely cells. A cell either settles the count or passes on to the next
+/// level, which holds the chances left over. What passes all levels is settled by `remainder`.
+class PoissonTable {
+ public:
+  static constexpr size_t kLevels = 4;
+  static constexpr size_t kCells = 16;
+  /// A cell that settles holds the count plus this flag; one that passes on holds 0.
+  static constexpr uint8_t kSettled = 0x80;
+
+  explicit PoissonTable(double mean);
+
+  const uint8_t* level(size_t index) const { return levels_[index].data(); }
+  uint8_t remainder(double uniform) const;
+  /// The chance that a draw passes all levels.
+  double unsettled() const { return unsettled_; }
+
+ private:
+  static constexpr size_t kCounts = 24;  // larger counts have a chance below 1e-24
+
+  alignas(16) std::array<std::array<uint8_t, kCells>, kLevels> levels_{};
+  std::array<double, kCounts> cumulative_{};
+  double unsettled_ = 1;
+};
+
+}  // namespace restrap

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace restrap {
+
+/// Writes indented JSON straight into a string. A tree of a million-row jackknife would take twenty
+/// times the memory. A key is ignored inside an array.
+class JsonWriter {
+ public:
+  void field(std::string_view key, double value);
+  void field(std::string_view key, uint64_t value);
+  void field(std::string_view key, bool value);
+  void field(std::string_view key, const std::string& value);
+
+  template <class T>
+  void field(std::string_view key, const std::optional<T>& value) {
+    value ? field(key, *value) : literal(key, "null");
+  }
+
+  template <class Fill>
+  void object(std::string_view key, Fill fill) {
+    open(key, '{');
+    fill();
+    close('}');
+  }
+
+  /// An array with an object for each item.
+  template <class Items, class Fill>
+  void objects(std::string_view key, const Items& items, Fill fill) {
+    open(key, '[');
+    for (const auto& item : items) object("", [&] { fill(item); });
+    close(']');
+  }
+
+  std::string finish() { return std::move(text_ += '\n'); }
+
+ private:
+  void literal(std::string_view key, std::string_view value);
+  void open(std::string_view key, char bracket);
+  void close(char bracket);
+
+  std::string text_;
+  size_t depth_ = 0;
+  bool is_first_ = true;
+};
+
+}  // namespace restrap

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "scheme/scheme.hpp"
+
+namespace restrap {
+
+/// Appends blocks of a stratum that together are as long as it is. The last one is cut to fit.
+void append_blocks(const Design& design, size_t stratum, Randomness& random,
+                   std::vector<Segment>& segments);
+
+}  // namespace restrap

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "kernel/lanes.hpp"
+#include "random/poisson_table.hpp"
+#include "scheme/chunks.hpp"
+
+namespace restrap {
+
+/// The bootstrap of one stratum for a whole batch of replicates, streamed a chunk at a time.
+///
+/// Independent Poisson counts, given their total, are multinomial. A rate a little below 1 leaves
+/// nearly every lane short, ordinary draws top it up, and a lane that overshoots starts again.
+class LaneBootstrap {
+ public:
+  struct Scratch {
+    std::vector<LaneCounts> counts;
+    std::vector<uint32_t> indices;
+  };
+  using Consumer = std::function<void(size_t first_unit, std::span<const LaneCounts>)>;
+
+  LaneBootstrap(size_t units, const Key& key);
+
+  void draw(size_t batch, Scratch& scratch, const Consumer& consume) const;
+
+ private:
+  size_t units_;
+  Key key_;
+  Chunks chunks_;
+  std::optional<PoissonTable> table_;
+};
+
+}  // namespace restrap

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "random/generator.hpp"
+#include "scheme/design.hpp"
+
+namespace restrap {
+
+/// The random streams of one batch of replicates that are drawn one after another.
+struct Randomness {
+  Randomness(const Key& key, size_t batch)
+      : scalar(key, Purpose::chunk_sizes, batch), vector(key, Purpose::row_counts, batch) {}
+
+  Generator scalar;
+  Streams vector;
+  std::vector<uint32_t> indices;  ///< scratch
+};
+
+/// A scheme sets the weights of one stratum's units, which start at 0, and may append segments.
+using Scheme = void (*)(size_t stratum, Randomness& random, Draw& draw);
+
+void draw_with_replacement(size_t stratum, Randomness& random, Draw& draw);
+void draw_from_counts(size_t stratum, Randomness& random, Draw& draw);
+void draw_blocks(size_t stratum, Randomness& random, Draw& draw);
+void draw_subsample(size_t stratum, Randomness& random, Draw& draw);
+void draw_beta_weights(size_t stratum, Randomness& random, Draw& draw);
+
+/// Replaces the draw with the next resample of its design.
+void redraw(Randomness& random, Draw& draw);
+
+}  // namespace restrap

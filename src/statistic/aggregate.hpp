@@ -1,0 +1,66 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "statistic/plan.hpp"
+
+namespace restrap {
+
+/// What one use of an aggregate is applied to.
+struct Arguments {
+  const Variable& x;
+  const Variable& y;  ///< x again if the aggregate takes one column
+  double parameter;
+};
+
+/// One row of the catalogue of aggregates.
+struct Aggregate {
+  /// Which interval and test suit it. A `geometric` aggregate is given the logs of its column.
+  enum class Family : uint8_t { other, mean, quantile, centre, geometric, variance, deviation, correlation };
+  /// What the values of a column must be.
+  enum class Domain : uint8_t { any, not_negative, positive };
+  struct Parameter {
+    std::string_view rule;  ///< completes "must be"
+    bool (*allows)(double);
+  };
+
+  std::string_view name;
+  std::string_view usage;
+  Term (*build)(Part&, const Arguments&);
+  Family family = Family::other;
+  std::vector<Domain> columns = {Domain::any};
+  const Parameter* parameter = nullptr;  ///< a constant after the columns
+  double fixed_parameter = 0;
+  bool needs_order = false;
+};
+
+std::span<const Aggregate> catalogue();
+
+namespace aggregates {
+
+Term count(Part& part, const Arguments& of);
+Term sum(Part& part, const Arguments& of);
+Term mean(Part& part, const Arguments& of);
+Term var(Part& part, const Arguments& of);
+Term sd(Part& part, const Arguments& of);
+Term cv(Part& part, const Arguments& of);
+Term skewness(Part& part, const Arguments& of);
+Term kurtosis(Part& part, const Arguments& of);
+Term geomean(Part& part, const Arguments& of);
+Term weighted_mean(Part& part, const Arguments& of);
+Term cov(Part& part, const Arguments& of);
+Term cor(Part& part, const Arguments& of);
+Term slope(Part& part, const Arguments& of);
+Term quantile(Part& part, const Arguments& of);
+Term iqr(Part& part, const Arguments& of);
+Term mad(Part& part, const Arguments& of);
+Term gini(Part& part, const Arguments& of);
+Term trimmed_mean(Part& part, const Arguments& of);
+Term spearman(Part& part, const Arguments& of);
+Term kendall(Part& part, const Arguments& of);
+Term autocor(Part& part, const Arguments& of);
+
+}  // namespace aggregates
+}  // namespace restrap

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "formula/syntax.hpp"
+#include "restrap/statistic.hpp"
+#include "statistic/aggregate.hpp"
+#include "table/table.hpp"
+
+namespace restrap {
+
+/// A statistic as the user gave it, checked but not yet bound to data.
+class Definition {
+ public:
+  /// A row expression that some aggregate takes. It becomes one column of a sample.
+  struct Argument {
+    Syntax expression;
+    Aggregate::Domain domain = Aggregate::Domain::any;
+    bool takes_logs = false;
+    std::string_view user{};  ///< the aggregate that restricts its domain
+  };
+
+  struct Call {
+    const Aggregate* aggregate;
+    std::vector<size_t> columns;
+    double parameter;
+  };
+
+  explicit Definition(const Statistic& statistic);
+
+  const std::string& name() const { return statistic_.name(); }
+  /// The name with the column filled in, such as mean(ms) for mean.
+  std::string formula() const;
+  std::string text_of(const Argument& argument) const;
+  const std::vector<Argument>& arguments() const { return arguments_; }
+  const std::vector<Call>& calls() const { return calls_; }
+  /// The call, if the statistic is one aggregate and nothing else.
+  const Call* sole_call() const;
+  bool is_function() const { return static_cast<bool>(statistic_.function()); }
+
+  /// Whether it needs to be told its column, as a bare `mean` does.
+  bool is_bare() const { return is_bare_; }
+  void set_bare_column(const std::string& column);
+  void request_columns(Request& request) const;
+
+  /// The statistic on a part whose columns, from `first_column` on, are the arguments.
+  Term build(Part& part, size_t first_column = 0) const;
+
+ private:
+  void check_outer(Syntax& node);
+  void check_rows(const Syntax& node) const;
+  Call check_call(const Syntax& node);
+  size_t add_argument(const Syntax& expression, const Aggregate& aggregate, size_t position);
+  double constant(const Syntax& node, const Aggregate& aggregate) const;
+  std::string where(const Syntax& node) const { return point_at(name(), node.begin, node.end); }
+
+  Statistic statistic_;
+  Syntax syntax_;  ///< a call's `number` is its place in `calls_`
+  std::vector<Argument> arguments_;
+  std::vector<Call> calls_;
+  bool is_bare_ = false;
+  std::string bare_column_;
+  std::vector<size_t> bare_ends_;
+};
+
+}  // namespace restrap

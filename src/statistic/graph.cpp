@@ -1,0 +1,112 @@
+#include "statistic/graph.hpp"
+
+#include <bit>
+
+namespace restrap {
+namespace {
+
+using Kind = Graph::Node::Kind;
+
+// How a result changes with each of its two arguments.
+std::pair<Operand, Operand> partials(Op op, Term a, Term b, Term result) {
+  switch (op) {
+    case Op::add:
+      return {1.0, 1.0};
+    case Op::subtract:
+    case Op::excess:
+      return {1.0, -1.0};
+    case Op::multiply:
+      return {b, a};
+    case Op::divide:
+      return {1.0 / b, -result / b};
+    case Op::power:
+      return {b * combine(Op::power, a, b - 1.0), result * log(a)};
+    case Op::negate:
+      return {-1.0, 0.0};
+    case Op::within_one:
+      return {combine(Op::less, abs(result), 1.0), 0.0};
+    case Op::log:
+      return {1.0 / a, 0.0};
+    case Op::exp:
+      return {result, 0.0};
+    case Op::sqrt:
+      return {0.5 / result, 0.0};
+    case Op::abs:
+      return {1.0 - 2.0 * combine(Op::less, a, 0.0), 0.0};
+    default:  // comparisons are flat
+      return {0.0, 0.0};
+  }
+}
+
+}  // namespace
+
+Term Graph::add(const Node& node) {
+  const auto [found, is_new] = known_.try_emplace(
+      {node.kind, node.op, node.a, node.b, std::bit_cast<uint64_t>(node.value)}, nodes_.size());
+  if (is_new) nodes_.push_back(node);
+  return {this, found->second};
+}
+
+Term Graph::constant(double value) { return add({.kind = Kind::constant, .value = value}); }
+
+Term Graph::input() { return add({.kind = Kind::input, .a = static_cast<uint32_t>(nodes_.size())}); }
+
+bool Graph::is(Term term, double value) const {
+  return nodes_[term.node].kind == Kind::constant && nodes_[term.node].value == value;
+}
+
+std::pair<Term, double> Graph::split(Term term) {
+  const Node node = nodes_[term.node];
+  if (node.kind == Kind::constant) return {constant(0), node.value};
+  if (node.kind == Kind::operation && node.op == Op::add && nodes_[node.b].kind == Kind::constant) {
+    return {{this, node.a}, nodes_[node.b].value};
+  }
+  return {term, 0};
+}
+
+Term Graph::operation(Op op, Term a, Term b) {
+  if (nodes_[a.node].kind == Kind::constant && nodes_[b.node].kind == Kind::constant) {
+    return constant(apply(op, nodes_[a.node].value, nodes_[b.node].value));
+  }
+  if ((op == Op::add && is(a, 0)) || (op == Op::multiply && is(a, 1))) return b;
+  if ((op == Op::add || op == Op::subtract) && is(b, 0)) return a;
+  if ((op == Op::multiply || op == Op::divide) && is(b, 1)) return a;
+  return add({.kind = Kind::operation, .op = op, .a = a.node, .b = b.node});
+}
+
+Term Graph::make(Op op, Term a, Term b) {
+  if (op == Op::multiply && nodes_[a.node].kind == Kind::constant) std::swap(a, b);
+  const bool adds = op == Op::add || op == Op::subtract;
+  const bool scales = op == Op::negate || ((op == Op::multiply || op == Op::divide) &&
+                                           nodes_[b.node].kind == Kind::constant && !is(b, 0));
+  if (!adds && !scales) return operation(op, a, b);
+  const auto [left, left_offset] = split(a);
+  const auto [right, right_offset] = split(b);
+  const Term varying = operation(op, left, op == Op::negate ? left : (adds ? right : b));
+  return operation(Op::add, varying, constant(apply(op, left_offset, right_offset)));
+}
+
+// Reverse-mode differentiation, written into the graph so that it runs on whole batches too.
+std::vector<Term> Graph::derivatives(Term of) {
+  std::vector<Term> slopes(of.node + 1, constant(0));
+  slopes[of.node] = constant(1);
+  for (uint32_t index = of.node + 1; index-- > 0;) {
+    const Node node = nodes_[index];
+    if (node.kind != Kind::operation || is(slopes[index], 0)) continue;
+    const auto [by_a, by_b] = partials(node.op, {this, node.a}, {this, node.b}, {this, index});
+    for (const auto& [argument, partial] : {std::pair(node.a, by_a), std::pair(node.b, by_b)}) {
+      if (partial.term.graph == nullptr && partial.number == 0) continue;
+      slopes[argument] = slopes[argument] + slopes[index] * partial;
+    }
+  }
+  return slopes;
+}
+
+Term combine(Op op, Operand a, Operand b) {
+  Graph& graph = a.term.graph != nullptr ? *a.term.graph : *b.term.graph;
+  const Term left = a.term.graph != nullptr ? a.term : graph.constant(a.number);
+  const Term right = b.term.graph != nullptr ? b.term : graph.constant(b.number);
+  return graph.make(op, left, right);
+}
+
+}  // namespace restrap

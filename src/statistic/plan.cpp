@@ -1,0 +1,78 @@
+#include "statistic/plan.hpp"
+
+#include <algorithm>
+
+#include "statistic/quantile_leaf.hpp"
+#include "statistic/sum_leaf.hpp"
+
+namespace restrap {
+
+Part::Part(Sample sample, Graph& graph) : sample_(std::move(sample)), graph_(graph) {
+  for (const Values& column : sample_.columns) variables_.emplace_back(column, sample_.design);
+}
+
+std::vector<const QuantileLeaf*> Part::quantiles_of_one_variable() const {
+  auto leaves = leaves_if_all<QuantileLeaf>();
+  const auto differs = [&](const QuantileLeaf* leaf) {
+    return &leaf->variable() != &leaves[0]->variable();
+  };
+  if (std::ranges::any_of(leaves, differs)) leaves.clear();
+  return leaves;
+}
+
+Term Part::sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors) {
+  Feature feature;
+  for (const Scaled& factor : factors) feature.push_back(factor.values.data());
+  for (size_t index = 0; index < size(); ++index) {
+    const auto* known = dynamic_cast<const SumLeaf*>(&leaf(index));
+    if (known != nullptr && std::ranges::is_permutation(known->feature(), feature)) {
+      return term(index);
+    }
+  }
+  return add(std::make_unique<SumLeaf>(std::move(feature)));
+}
+
+Term Part::quantile(const Variable& variable, double probability) {
+  const double unit = variable.sorted().unit;
+  for (size_t index = 0; index < size(); ++index) {
+    const auto* known = dynamic_cast<const QuantileLeaf*>(&leaf(index));
+    if (known != nullptr && &known->variable() == &variable && known->probability() == probability) {
+      return term(index) * unit;
+    }
+  }
+  return add(std::make_unique<QuantileLeaf>(variable, probability)) * unit;
+}
+
+Term Part::add(std::unique_ptr<Leaf> leaf) {
+  leaves_.push_back(std::move(leaf));
+  return terms_.emplace_back(graph_.input());
+}
+
+Plan::Plan(std::vector<Sample> samples, Recipe recipe) : recipe_(std::move(recipe)) {
+  for (Sample& sample : samples) parts_.emplace_back(std::move(sample), graph_);
+  root_ = recipe_(parts_);
+}
+
+std::vector<Sample> Plan::samples() const {
+  std::vector<Sample> all;
+  for (const Part& part : parts_) all.push_back(part.sample());
+  return all;
+}
+
+Leaf::Kind Plan::kind() const {
+  Leaf::Kind least = Leaf::Kind::smooth;
+  for (const Part& part : parts_) {
+    for (size_t index = 0; index < part.size(); ++index) {
+      least = std::max(least, part.leaf(index).kind());
+    }
+  }
+  return least;
+}
+
+size_t Plan::rows() const {
+  size_t all = 0;
+  for (const Part& part : parts_) all += part.design().rows;
+  return all;
+}
+
+}  // namespace restrap

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "statistic/leaf.hpp"
+#include "statistic/quantile_spread.hpp"
+
+namespace restrap {
+
+/// A type 7 quantile, in the units of `variable.sorted()`.
+class QuantileLeaf final : public Leaf {
+ public:
+  QuantileLeaf(const Variable& variable, double probability)
+      : variable_(variable), probability_(probability) {}
+
+  const Variable& variable() const { return variable_; }
+  double probability() const { return probability_; }
+  const QuantileSpread& spread(double n) const;
+
+  double value(const Draw& draw) const override;
+  bool without_each_row(const Draw& draw, std::span<double> out) const override;
+  bool without_each_cluster(const Draw& observed, std::span<double> out) const override;
+  bool influence(const Draw& draw, std::span<double> out) const override;
+  Kind kind() const override { return Kind::stepwise; }
+
+ private:
+  const Variable& variable_;
+  double probability_;
+  mutable std::mutex mutex_;
+  mutable std::map<double, QuantileSpread> spreads_;
+};
+
+}  // namespace restrap

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "statistic/ranks.hpp"
+
+namespace restrap {
+
+/// The exact bootstrap variance of a type 7 quantile of n values (Maritz and Jarrett, 1978; Hutson
+/// and Ernst, 2000). It needs only the order statistics near the quantile: the others together
+/// have a chance below 1e-17.
+class QuantileSpread {
+ public:
+  QuantileSpread(double probability, double n);
+
+  /// How many ranks the window starts below the quantile's own.
+  size_t lead() const { return lead_; }
+  size_t width() const { return cells_.size(); }
+  double variance(std::span<const double> window) const;
+
+ private:
+  struct Cell {
+    double chance;      // that this value is one of the two that the quantile mixes, by their shares
+    double gap_chance;  // that the step up from this value lies between those two
+    double decay;
+  };
+
+  double fraction_;
+  size_t lead_;
+  std::vector<Cell> cells_;
+};
+
+}  // namespace restrap

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <optional>
+
+#include "statistic/plan.hpp"
+
+// The same observations, or a resample of them, as another sample.
+namespace restrap {
+
+/// The resample as data in its own right. A cluster drawn twice becomes two clusters.
+Sample materialise(const Sample& sample, const Draw& draw);
+
+/// Each row as often as its count says.
+Sample expand_counts(const Sample& sample);
+
+/// Each distinct row of each stratum once, with its count; nothing if there are more than `most`.
+std::optional<Sample> merge_equal_rows(const Sample& sample, size_t most);
+
+}  // namespace restrap

@@ -1,0 +1,63 @@
+#include "statistic/sum_leaf.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "kernel/reductions.hpp"
+
+namespace restrap {
+namespace {
+
+// Adds what lies before and after each term. Subtracting an outlier from the total would leave
+// only its rounding error.
+void sum_without_each(std::span<const double> terms, std::span<const double> weights,
+                      std::span<double> out) {
+  double before = 0;
+  for (size_t i = 0; i < terms.size(); ++i) {
+    out[i] = before + (weights[i] - 1) * terms[i];
+    before += weights[i] * terms[i];
+  }
+  double after = 0;
+  for (size_t i = terms.size(); i-- > 0;) {
+    out[i] += after;
+    after += weights[i] * terms[i];
+  }
+}
+
+}  // namespace
+
+std::vector<double> SumLeaf::unit_totals(const Design& design) const {
+  std::vector<double> totals(design.rows);
+  feature_values(feature_, 0, 1, totals);
+  add_up_clusters(design, totals);
+  return totals;
+}
+
+double SumLeaf::value(const Draw& draw) const {
+  if (feature_.empty()) return draw.size;
+  std::array<double, 1024> tile;
+  double sum = 0;
+  for (size_t first = 0; first < draw.weights.size(); first += tile.size()) {
+    const std::span values(tile.data(), std::min(tile.size(), draw.weights.size() - first));
+    feature_values(feature_, first, 1, values);
+    sum += dot(values, {&draw.weights[first], values.size()});
+  }
+  return sum;
+}
+
+bool SumLeaf::without_each_row(const Draw& draw, std::span<double> out) const {
+  sum_without_each(unit_totals(Design(out.size())), draw.weights, out);
+  return true;
+}
+
+bool SumLeaf::without_each_cluster(const Draw& observed, std::span<double> out) const {
+  sum_without_each(unit_totals(*observed.design), observed.cluster_weights, out);
+  return true;
+}
+
+bool SumLeaf::influence(const Draw& /*draw*/, std::span<double> out) const {
+  feature_values(feature_, 0, 1, out);
+  return true;
+}
+
+}  // namespace restrap

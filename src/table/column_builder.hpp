@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "table/table.hpp"
+
+namespace restrap {
+
+/// The cell's value: NaN if it is missing, nothing if it is text.
+std::optional<double> parse_cell(std::string_view cell);
+
+/// The position of the column, or an error that suggests the likely name.
+size_t find_column(std::span<const std::string> names, const Request::Use& use);
+
+/// Turns cells of text into the views of a column that were asked for.
+class ColumnBuilder {
+ public:
+  bool wants_numbers = false;
+  bool wants_labels = false;
+  bool wants_labels_of_text = false;
+
+  void add(std::string_view cell) {
+    if (wants_numbers) add_number(cell);
+    if (wants_labels) add_label(cell);
+  }
+  /// Labels for numbers that have already been read.
+  void add_labels(std::span<const double> numbers);
+  TableColumn finish();
+
+ private:
+  struct TextHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  void add_number(std::string_view cell);
+  void add_label(std::string_view cell);
+
+  TableColumn column_;
+  std::vector<double> numbers_;
+  std::unordered_map<std::string, uint32_t, TextHash, std::equal_to<>> codes_;
+};
+
+/// A builder for each name, set to keep what the request needs.
+std::vector<ColumnBuilder> builders_for(std::span<const std::string> names, const Request& request);
+
+}  // namespace restrap

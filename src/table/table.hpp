@@ -1,0 +1,92 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "restrap/data.hpp"
+#include "support/values.hpp"
+
+namespace restrap {
+
+/// A column read as categories. Levels are in the order in which they first appear.
+struct Labels {
+  static constexpr uint32_t kMissing = UINT32_MAX;
+  std::vector<uint32_t> codes;
+  std::vector<std::string> levels;
+};
+
+/// The rows that have a missing cell in some column of interest.
+class MissingRows {
+ public:
+  void add(const Values& numbers);
+  void add(const Labels& labels);
+  bool any() const { return !marked_.empty(); }
+  bool has(size_t row) const { return any() && marked_[row]; }
+
+ private:
+  void mark(size_t row, size_t rows);
+
+  std::vector<bool> marked_;
+};
+
+struct TableColumn {
+  struct Cell {
+    size_t row;
+    std::string text;
+  };
+
+  Values numbers;                    ///< NaN where the cell is missing or is no number
+  std::optional<Cell> first_text{};  ///< the first cell that is neither missing nor a finite number
+  bool has_number = false;
+  Labels labels{};
+};
+
+/// The columns that a verb will use, and how. Nothing else is kept.
+struct Request {
+  enum class View : uint8_t {
+    numbers,
+    labels,
+    either,  ///< numbers, and labels too if there is any text
+  };
+  struct Use {
+    std::string column;
+    View view = View::numbers;
+    std::string where{};  ///< shown after the error if there is no such column
+  };
+
+  std::vector<Use> uses;
+  bool all_numbers = false;  ///< every column as numbers, to find the one that a bare name means
+};
+
+class Table {
+ public:
+  /// `lines` holds the line on which each row starts, and is empty for data in memory.
+  Table(std::string source, std::vector<std::string> names, std::vector<TableColumn> columns,
+        size_t rows, std::vector<uint32_t> lines);
+
+  const std::string& source() const { return source_; }
+  size_t rows() const { return rows_; }
+  std::span<const std::string> names() const { return names_; }
+  const TableColumn& column(std::string_view name) const;
+  const TableColumn& column(size_t index) const { return columns_[index]; }
+  const Labels& labels(std::string_view name) const { return column(name).labels; }
+  /// The column's numbers. Text among them is an error.
+  const Values& numbers(std::string_view name) const;
+  /// "line 7 of mice.csv", for a message.
+  std::string place(size_t row) const;
+
+ private:
+  std::string source_;
+  std::vector<std::string> names_;
+  std::vector<TableColumn> columns_;
+  size_t rows_;
+  std::vector<uint32_t> lines_;
+};
+
+/// Reads a file, or views columns in memory.
+Table load_table(const Data& data, const Request& request);
+
+}  // namespace restrap

@@ -1,0 +1,129 @@
+#include "verb/cautions.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "verb/layout.hpp"
+
+namespace restrap {
+namespace {
+
+template <class... Args>
+void warn(Warnings& warnings, const char* code, const Result& result,
+          fmt::format_string<Args...> message, Args&&... args) {
+  warnings.push_back(
+      {code, subject_of(result) + ": " + fmt::format(message, std::forward<Args>(args)...)});
+}
+
+void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result, Warnings& warnings) {
+  if (std::isinf(extreme.size_needed)) {
+    warn(warnings, "extreme", result,
+         "no resample can pass the sample's {}, so the bootstrap fails here. {} If the values have "
+         "no hard limit, use a quantile such as p{} instead.",
+         extreme.probability == 1 ? "maximum" : "minimum",
+         handled ? "The interval is for the end of the distribution, and assumes that it has one."
+                 : "--interval auto bounds the end of the distribution instead.",
+         extreme.probability == 1 ? 90 : 10);
+    return;
+  }
+  warn(warnings, "extreme", result,
+       "{} are too few to bound p{:.10g} on both sides at this level; that takes {}. {}",
+       counted(extreme.size, "value"), 100 * extreme.probability, with_commas(extreme.size_needed),
+       handled ? "An end that the data cannot support is left open. Collect more, or lower --level."
+               : "This interval is too narrow; --interval auto leaves such an end open.");
+}
+
+}  // namespace
+
+void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings) {
+  double fewest = kInfinity;
+  for (const Part& part : plan.parts()) fewest = std::min(fewest, part.design().independent_units());
+  const bool clustered = plan.parts()[0].design().clustered();
+  const std::string units = counted(fewest, clustered ? "cluster" : "value");
+  const char* where = plan.parts().size() > 1 ? " in a group" : "";
+  if (fewest < 10) {
+    warn(warnings, "small-sample", result,
+         "with only {}{}, resamples cannot show the whole shape of the population, and a bootstrap "
+         "interval may be too narrow. Collect more data if you can; auto is the safest interval.",
+         units, where);
+  }
+  if (clustered && fewest < 20) {
+    warn(warnings, "few-clusters", result,
+         "there are only {}{}, and precision depends on the clusters more than on the rows. Treat "
+         "the result as rough; more clusters help, and more rows in each do not.",
+         units, where);
+  }
+}
+
+void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, Warnings& warnings) {
+  if (diagnosis.extreme) warn_of_extreme(*diagnosis.extreme, handled, result, warnings);
+  if (const auto& tail = diagnosis.heavy_tail) {
+    warn(warnings, "heavy-tail", result,
+         "the largest values fall off so slowly (tail index {:.2f}) that the data may have no "
+         "variance{}. {} A median or trimmed_mean is far more stable.",
+         1 / tail->shape, tail->shape + tail->error >= 1 ? ", and the mean itself may not exist" : "",
+         handled ? "The interval allows for that as far as any can."
+                 : "This interval may be too narrow; --interval auto widens it.");
+  }
+  if (diagnosis.dependence == Dependence::fading) {
+    warn(warnings, "dependence", result,
+         "neighbouring rows are correlated ({:.2f} from one to the next), so they hold less "
+         "information than independent rows. {} If the order means nothing, add --independent.",
+         diagnosis.neighbour_correlation,
+         handled ? "Blocks of rows were resampled instead; --time or --block says so outright."
+                 : "This result is too confident; add --block stationary or --time COLUMN.");
+  } else if (diagnosis.dependence == Dependence::lasting) {
+    warn(warnings, "dependence", result,
+         "rows far apart are still correlated. Either the values drift over time, or the file is "
+         "sorted by some group, and the data cannot say which.{} For a series, add --time or "
+         "--block, and remove any trend; for groups, --by, --strata or --cluster; if the order "
+         "means nothing, --independent.",
+         handled ? " Both figures are shown." : "");
+  }
+}
+
+void warn_of_replicates(const Result& result, size_t resamples, Warnings& warnings) {
+  if (result.se == 0) {
+    warn(warnings, "degenerate", result,
+         "every resample gave the same value, so the bootstrap sees no uncertainty. That reflects "
+         "equal or heavily tied values, not certainty; finer measurements or more data would help.");
+  }
+  if (result.undefined > 0) {
+    warn(warnings, "undefined", result,
+         "{} of {} resamples had no value (a constant column, or a division by 0) and were left out. "
+         "If that is more than a few in a hundred, the interval is doubtful: collect more data, or "
+         "keep rare kinds of row in every resample with --strata.",
+         with_commas(static_cast<double>(result.undefined)), with_commas(static_cast<double>(resamples)));
+  }
+}
+
+void warn_of_thin_tail(const Result& result, const Interval& interval, double support,
+                       size_t resamples, Warnings& warnings) {
+  constexpr double kEnough = 25;
+  if (!(support < kEnough * (1 - 1e-9)) || result.se == 0) return;
+  const double needed = std::ceil(kEnough / support * static_cast<double>(resamples) / 1000) * 1000;
+  warn(warnings, "resolution", result,
+       "only {:.0f} replicates lie beyond an end of the {} interval, so that end is unsteady. {}",
+       std::floor(support), interval.method,
+       needed <= 1e7 ? fmt::format("Use -B {:.0f} or more.", needed)
+                     : "It sits at the edge of what resampling can reach; try --interval auto.");
+}
+
+bool check_estimable(const Design& design, bool is_alone, const Result& result, Warnings& warnings) {
+  try {
+    check_design(design, result.group ? "group " + in_quotes(*result.group) : "the data");
+  } catch (const Error& error) {
+    if (is_alone) throw;
+    warn(warnings, "small-sample", result, "{} It gets no standard error or interval.", error.what());
+    return false;
+  }
+  if (std::isfinite(result.estimate)) return true;
+  const char* cause = "Look for a constant column, a division by 0, or too few rows.";
+  if (is_alone) fail("{} has no value on this data. {}", subject_of(result), cause);
+  warn(warnings, "undefined", result, "there is no value on this data. {}", cause);
+  return false;
+}
+
+}  // namespace restrap

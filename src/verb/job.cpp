@@ -1,0 +1,80 @@
+#include "verb/job.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace restrap {
+namespace {
+
+// Nothing says that a caller's function is safe on several threads, unless the caller does.
+unsigned threads_for(const Options& options, const Statistics& statistics) {
+  const bool calls_back = std::ranges::any_of(
+      statistics.list, [](const Statistic& statistic) { return statistic.function() != nullptr; });
+  return options.threads.value_or(calls_back ? 1 : 0);
+}
+
+}  // namespace
+
+Job::Job(std::string_view verb, const Options& given, const Statistics& statistics)
+    : options(given),
+      settings(verb, options),
+      progress(options.progress, options.stop),
+      workers(threads_for(options, statistics), progress),
+      record{std::string(version()), std::string(verb), settings.seed, settings.resamples} {}
+
+void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
+  const size_t first = record.results.size();
+  record.results.resize(first + rows.size());
+  std::vector<Warnings> warnings(rows.size());
+  const size_t all_rows = std::accumulate(rows.begin(), rows.end(), size_t{0});
+  std::vector<size_t> small;
+  for (size_t index = 0; index < rows.size(); ++index) {
+    if (rows[index] * 8 * workers.threads() <= all_rows) {
+      small.push_back(index);
+    } else {
+      task(index, workers, record.results[first + index], warnings[index]);
+    }
+  }
+  workers.for_each(small.size(), true, [&](size_t i) {
+    task(small[i], workers.alone(), record.results[first + small[i]], warnings[small[i]]);
+  });
+  for (const Warnings& some : warnings) {
+    record.warnings.insert(record.warnings.end(), some.begin(), some.end());
+  }
+}
+
+Record Job::finish() {
+  constexpr size_t kMostShown = 4;
+  std::map<std::string, size_t> seen;
+  Warnings kept;
+  for (Warning& warning : record.warnings) {
+    const auto same = [&](const Warning& other) { return other.message == warning.message; };
+    if (std::ranges::any_of(kept, same)) continue;
+    if (++seen[warning.code] <= kMostShown) kept.push_back(std::move(warning));
+  }
+  for (const auto& [code, count] : seen) {
+    if (count <= kMostShown) continue;
+    kept.push_back({code, fmt::format("The same goes for {}.",
+                                      counted(static_cast<double>(count - kMostShown), "more result"))});
+  }
+  record.warnings = std::move(kept);
+  return std::move(record);
+}
+
+std::string subject_of(const Result& result) {
+  return printable(result.formula) + (result.group ? " in group " + in_quotes(*result.group) : "");
+}
+
+const Interval& Result::interval(std::string_view asked_for) const {
+  const auto found = std::ranges::find(intervals, asked_for, &Interval::name);
+  if (found == intervals.end()) fail("The result has no {} interval.", in_quotes(asked_for));
+  return *found;
+}
+
+std::string_view version() { return RESTRAP_VERSION; }
+
+}  // namespace restrap

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "engine/workers.hpp"
+#include "random/key.hpp"
+#include "restrap/record.hpp"
+#include "restrap/statistic.hpp"
+#include "verb/settings.hpp"
+
+namespace restrap {
+
+/// What one result has to say besides its numbers.
+using Warnings = std::vector<Warning>;
+
+/// One call of a verb: its settings, its threads and the record that it fills.
+class Job {
+ public:
+  Job(std::string_view verb, const Options& options, const Statistics& statistics = {});
+
+  const Options& options;
+  const Settings settings;
+  Progress progress;
+  const Workers workers;
+  Record record;
+
+  /// The random streams of a group's resamples, which all its statistics share.
+  Key key_of(size_t group) const { return Key(settings.seed).child(group); }
+
+  /// Appends one result for each entry of `rows`, which says how much work it is. Many small ones
+  /// are shared among the threads; otherwise each has all the threads.
+  using Task = std::function<void(size_t index, const Workers&, Result&, Warnings&)>;
+  void add_results(const std::vector<size_t>& rows, const Task& task);
+
+  /// The record, with long runs of like warnings cut short.
+  Record finish();
+};
+
+/// "mean(x) in group b", to start a message.
+std::string subject_of(const Result& result);
+
+}  // namespace restrap

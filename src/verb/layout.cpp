@@ -1,0 +1,180 @@
+#include "verb/layout.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <unordered_map>
+
+#include "kernel/sort.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "table/times.hpp"
+
+namespace restrap {
+namespace {
+
+void check_counts(const Table& table, const std::string& column) {
+  const Values& counts = table.numbers(column);
+  double sum = 0;
+  for (size_t row = 0; row < counts.size(); ++row) {
+    if (std::isnan(counts[row])) continue;
+    if (counts[row] < 0 || counts[row] != std::floor(counts[row])) {
+      fail("The count in {} is {}, but a count is a whole number, 0 or more. For weights, use "
+           "weighted_mean(x, w).", table.place(row), counts[row]);
+    }
+    sum += counts[row];
+  }
+  if (sum > 1e15) fail("The counts add up to {:.3g}; the limit is 1e15.", sum);
+}
+
+Values times_of_rows(const Table& table, const std::string& column) {
+  const TableColumn& found = table.column(column);
+  if (!found.first_text) return found.numbers;
+  const std::vector<double> of_level = times_of_levels(table, column);
+  std::vector<double> times;
+  for (const uint32_t code : found.labels.codes) {
+    times.push_back(code == Labels::kMissing ? kNaN : of_level[code]);
+  }
+  return times;
+}
+
+}  // namespace
+
+void DesignColumns::request(const Options& options, Request& request) {
+  const auto use = [&](const std::string& column, Request::View view) {
+    if (!column.empty()) request.uses.push_back({column, view});
+  };
+  for (const std::string& column : options.strata) use(column, Request::View::labels);
+  use(options.by, Request::View::labels);
+  use(options.cluster, Request::View::labels);
+  use(options.counts, Request::View::numbers);
+  use(options.time, Request::View::either);
+}
+
+DesignColumns::DesignColumns(const Table& table, const Options& options, const Settings& settings)
+    : table_(table), options_(options), settings_(settings) {
+  for (const std::string& column : options.strata) strata_.push_back(&table.labels(column));
+  if (!options.cluster.empty()) cluster_ = &table.labels(options.cluster);
+  if (!options.time.empty()) times_ = times_of_rows(table, options.time);
+  if (!options.counts.empty()) {
+    check_counts(table, options.counts);
+    counts_ = table.numbers(options.counts);
+  }
+}
+
+void DesignColumns::mark_missing(MissingRows& missing) const {
+  for (const Labels* labels : strata_) missing.add(*labels);
+  if (cluster_ != nullptr) missing.add(*cluster_);
+  if (!options_.by.empty()) missing.add(table_.labels(options_.by));
+  missing.add(counts_);
+  missing.add(times_);
+}
+
+// Clusters keep the order in which they first appear, which is time order if there is one.
+void DesignColumns::gather_clusters(std::vector<Row>& rows) const {
+  std::unordered_map<uint32_t, uint32_t> first_place;
+  std::vector<uint32_t> places(rows.size());
+  for (size_t place = 0; place < rows.size(); ++place) {
+    const Row row = rows[place];
+    const uint32_t code = cluster_->codes[row];
+    const bool continues = place > 0 && cluster_->codes[rows[place - 1]] == code;
+    places[place] = continues ? places[place - 1] : first_place.try_emplace(code, place).first->second;
+    for (const Labels* stratum : strata_) {
+      const uint32_t first = stratum->codes[rows[places[place]]];
+      if (stratum->codes[row] == first) continue;
+      fail("Cluster {} has rows in strata {} and {} (see {}), but a cluster must lie in one "
+           "stratum. If these are different clusters, give them different labels.",
+           in_quotes(cluster_->levels[code]), in_quotes(stratum->levels[first]),
+           in_quotes(stratum->levels[stratum->codes[row]]), table_.place(row));
+    }
+  }
+  std::vector<Row> order(rows.size());
+  std::iota(order.begin(), order.end(), 0);
+  sort_by_code(order, places, rows.size());
+  for (Row& place : order) place = rows[place];
+  rows = std::move(order);
+}
+
+Layout DesignColumns::arrange(std::vector<Row> rows) const {
+  if (!times_.empty()) {
+    std::vector<Row> order = sorting_order(times_.at_rows(rows));
+    for (Row& place : order) place = rows[place];
+    rows = std::move(order);
+  }
+  if (cluster_ != nullptr) gather_clusters(rows);
+  for (auto labels = strata_.rbegin(); labels != strata_.rend(); ++labels) {
+    sort_by_code(rows, (*labels)->codes, (*labels)->levels.size());
+  }
+
+  Design design(rows.size());
+  design.strata = {{0, 0}};
+  for (size_t i = 0; i < rows.size(); ++i) {
+    const auto changes = [&](const Labels* labels) {
+      return i > 0 && labels->codes[rows[i]] != labels->codes[rows[i - 1]];
+    };
+    if (std::ranges::any_of(strata_, changes)) design.strata.push_back({design.units(), design.units()});
+    const bool starts_unit = cluster_ == nullptr || i == 0 || changes(cluster_);
+    design.strata.back().end += starts_unit ? 1 : 0;
+    if (cluster_ == nullptr) continue;
+    if (starts_unit) design.clusters.push_back({i, i});
+    ++design.clusters.back().end;
+  }
+  if (!counts_.empty()) design.counts = counts_.at_rows(rows);
+  return with_scheme({std::move(rows), std::move(design)});
+}
+
+Layout DesignColumns::all_rows() const { return with_scheme({{}, Design(table_.rows())}); }
+
+Layout DesignColumns::with_scheme(Layout layout) const {
+  if (settings_.block_kind) {
+    layout.design.blocks = Blocks{*settings_.block_kind, settings_.block_length.value_or(1)};
+  }
+  layout.design.subsample = options_.subsample.value_or(0);
+  return layout;
+}
+
+void check_design(const Design& design, std::string_view where) {
+  const char* noun = design.clustered() ? "cluster" : "row";
+  const double units = design.independent_units();
+  if (units < 2) {
+    fail("{} has only {}. Resampling needs at least 2, and about 10 to be trusted.", where,
+         counted(units, noun));
+  }
+  if (units == static_cast<double>(design.strata.size())) {
+    fail("{} has {} strata of one {} each, so every resample would be the same. Use coarser strata.",
+         where, design.strata.size(), noun);
+  }
+  for (const Range stratum : design.strata) {
+    if (design.blocks && design.blocks->length >= static_cast<double>(stratum.size())) {
+      fail("The block length is {}, but {} has a series of only {}. A block must be shorter than "
+           "its series, and is usually much shorter.",
+           design.blocks->length, where, counted(static_cast<double>(stratum.size()), noun));
+    }
+  }
+  if (design.subsample > 0 && (design.subsample < 2 || static_cast<double>(design.subsample) >= units)) {
+    fail("--subsample is {}, but it must be at least 2 and less than the {} of {}. Try {}.",
+         design.subsample, counted(units, noun), where, std::max(2.0, std::round(std::sqrt(units))));
+  }
+}
+
+std::string describe(const Design& design, std::string_view row_noun) {
+  std::string text = counted(design.size(), design.counts.empty() ? row_noun : "observation");
+  if (design.clustered()) text += " in " + counted(static_cast<double>(design.units()), "cluster");
+  if (design.strata.size() > 1) text += fmt::format(", {} strata", design.strata.size());
+  if (design.blocks) {
+    text += fmt::format(", {} blocks of {:.6g}", name_of(design.blocks->kind), design.blocks->length);
+  }
+  if (design.subsample > 0) text += fmt::format(", subsamples of {}", design.subsample);
+  return text;
+}
+
+void sort_by_code(std::vector<Row>& rows, std::span<const uint32_t> codes, size_t levels) {
+  std::vector<size_t> starts(levels + 1);
+  for (const Row row : rows) ++starts[codes[row] + 1];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  std::vector<Row> sorted(rows.size());
+  for (const Row row : rows) sorted[starts[codes[row]]++] = row;
+  rows = std::move(sorted);
+}
+
+}  // namespace restrap

@@ -1,0 +1,125 @@
+#include "verb/settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <random>
+
+#include "procedure/methods.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "table/column_builder.hpp"
+
+namespace restrap {
+namespace {
+
+constexpr uint64_t kMostResamples = 100'000'000;
+constexpr uint64_t kMostThreads = 1024;
+const std::vector<std::string> kBlockKinds = {"stationary", "circular", "moving"};
+
+void check_applicable(std::string_view verb, const Options& options) {
+  static const Options kUnset;
+  for (const OptionInfo& option : option_table()) {
+    const bool is_set =
+        std::visit([&](auto field) { return options.*field != kUnset.*field; }, option.member);
+    if (is_set && !option.applies_to(verb)) {
+      fail("--{} does not apply to {}. It is for: {}.", option.name, verb, option.verbs);
+    }
+  }
+}
+
+Confidence confidence_of(const Options& options) {
+  const double level = options.level.value_or(0.95);
+  if (!(level > 0.5 && level < 1)) {
+    const double meant = level > 50 && level < 100 ? level / 100 : (level > 0 && level < 0.5 ? 1 - level : 0.95);
+    fail("--level is {}, but it must be above 0.5 and below 1, such as {:.6g}.", level, meant);
+  }
+  return {level,
+          enum_of<Alternative>("alternative", options.alternative, {"two-sided", "less", "greater"})};
+}
+
+std::vector<std::string> intervals_of(const Options& options) {
+  std::vector<std::string> known = {"auto"};
+  for (const Method& method : interval_methods()) known.emplace_back(method.name);
+  std::vector<std::string> all = known;
+  if (options.subsample) all = {"auto", "studentized"};
+  known.insert(known.end(), {"all", "none"});
+
+  std::vector<std::string> chosen;
+  for (const std::string& text : options.interval) {
+    const std::string& name = known[choice_of("interval", text, known)];
+    if (name == "all" || name == "none") {
+      if (options.interval.size() > 1) fail("--interval {} cannot be listed with others.", name);
+      return name == "all" ? all : chosen;
+    }
+    if (std::ranges::find(all, name) == all.end()) {
+      fail("--interval {} does not apply to subsamples, which vary more than the whole sample. "
+           "Use auto or studentized.", name);
+    }
+    if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
+  }
+  if (chosen.empty()) chosen.emplace_back("auto");
+  return chosen;
+}
+
+size_t resamples_of(const Options& options, const Confidence& confidence) {
+  const double needed = std::ceil(250 / confidence.tail() * (1 - 1e-9));
+  if (!options.resamples && needed > kMostResamples) {
+    fail("--level {} would need {} resamples; the limit is {}.", confidence.level,
+         with_commas(needed), with_commas(kMostResamples));
+  }
+  const uint64_t count = options.resamples.value_or(static_cast<uint64_t>(std::max(1e4, needed)));
+  if (count < 2 || count > kMostResamples) {
+    fail("--resamples is {}, but it must be from 2 to {}.", count, with_commas(kMostResamples));
+  }
+  return count;
+}
+
+void read_blocks(const Options& options, Settings& settings) {
+  if (options.block.empty() && options.time.empty()) return;
+  if (options.independent) fail("--independent contradicts --block and --time. Give only one.");
+  if (!options.counts.empty()) {
+    fail("--counts cannot be combined with --block or --time: counted rows have no order.");
+  }
+  settings.block_kind_is_stated = !options.block.empty();
+  const size_t colon = options.block.find(':');
+  settings.block_kind = enum_of<Blocks::Kind>("block", options.block.substr(0, colon), kBlockKinds);
+  if (colon == std::string::npos) return;
+  const std::string text = options.block.substr(colon + 1);
+  const double length = parse_cell(text).value_or(kNaN);
+  const bool is_mean = settings.block_kind == Blocks::Kind::stationary;
+  if (!(length >= 1) || (!is_mean && length != std::floor(length))) {
+    fail("The block length is {}, but it must be a {}number, 1 or more.", in_quotes(text),
+         is_mean ? "" : "whole ");
+  }
+  settings.block_length = length;
+}
+
+}  // namespace
+
+Settings::Settings(std::string_view verb, const Options& options)
+    : confidence((check_applicable(verb, options), confidence_of(options))),
+      intervals(intervals_of(options)),
+      resamples(resamples_of(options, confidence)),
+      seed(options.seed ? *options.seed : std::random_device()()),
+      drops_missing(choice_of("missing", options.missing, {"drop", "error"}) == 0) {
+  if (options.threads && (*options.threads < 1 || *options.threads > kMostThreads)) {
+    fail("--threads is {}, but it must be from 1 to {}.", *options.threads, kMostThreads);
+  }
+  if (options.subsample == 0) fail("--subsample is 0, but it must be at least 2.");
+  if (choice_of("device", options.device, {"cpu", "cuda"}) != 0) {
+    fail("--device cuda is not available: this build has no GPU back end.");
+  }
+  read_blocks(options, *this);
+}
+
+size_t choice_of(std::string_view option, std::string_view text,
+                 const std::vector<std::string>& choices) {
+  if (text.empty()) return 0;
+  if (const auto found = find_name(choices, text)) return *found;
+  fail("--{} cannot be {}.{} The choices are: {}.", option, in_quotes(text),
+       did_you_mean(choices, text), listed(choices, 20));
+}
+
+std::string_view name_of(Blocks::Kind kind) { return kBlockKinds[static_cast<size_t>(kind)]; }
+
+}  // namespace restrap

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "inference/confidence.hpp"
+#include "restrap/options.hpp"
+#include "scheme/design.hpp"
+
+namespace restrap {
+
+/// The options that verbs share, checked and with their defaults filled in.
+struct Settings {
+  Settings(std::string_view verb, const Options& options);
+
+  Confidence confidence;
+  std::vector<std::string> intervals;
+  size_t resamples;
+  uint64_t seed;
+  bool drops_missing;
+  std::optional<Blocks::Kind> block_kind;  ///< set whenever blocks are resampled
+  bool block_kind_is_stated = false;
+  std::optional<double> block_length;
+};
+
+/// Which of `choices` the option's text is; the first if it is empty.
+size_t choice_of(std::string_view option, std::string_view text,
+                 const std::vector<std::string>& choices);
+
+template <class Enum>
+Enum enum_of(std::string_view option, std::string_view text,
+             const std::vector<std::string>& choices) {
+  return static_cast<Enum>(choice_of(option, text, choices));
+}
+
+std::string_view name_of(Blocks::Kind kind);
+
+}  // namespace restrap
