@@ -1,13 +1,13 @@
 # Everything is fetched and built under build/. Nothing is installed system-wide.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PACKAGES := libhwy-dev librandom123-dev libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
-  libcsv-dev libfast-float-dev libgtest-dev
+  libcsv-dev libfast-float-dev libeigen3-dev libgtest-dev
 FETCHED := build/deps/fetched-$(firstword $(shell echo $(PACKAGES) | cksum))
 CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/deps/usr
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test sanitize lint format bench clean
+.PHONY: all demo test sanitize lint format bench coverage clean
 
 all: build/release/Makefile
 	@$(call BUILD,build/release,restrap_command)
@@ -33,6 +33,10 @@ bench: build/release/Makefile build/venv/bench
 	@$(call BUILD,build/release,restrap_command restrap_bench)
 	scripts/fetch-r build/r
 	build/venv/bin/python bench/run.py $(ONLY)
+
+coverage: build/release/Makefile build/venv/bench
+	@$(call BUILD,build/release,restrap_command)
+	build/venv/bin/python bench/run.py $(or $(ONLY),coverage_intervals coverage_models)
 
 clean:
 	rm -rf build

@@ -14,10 +14,16 @@
 
 namespace {
 
-using Verb = restrap::Record (*)(const restrap::Data&, const restrap::Statistics&,
-                                 const restrap::Options&);
+using Verb = restrap::Record (*)(const restrap::Data&, const std::string&, const restrap::Options&);
 
-const std::map<std::string, Verb> kVerbs = {{"ci", restrap::ci}, {"jackknife", restrap::jackknife}};
+const std::map<std::string, Verb> kVerbs = {
+    {"ci", [](auto& data, auto& formula, auto& options) { return ci(data, formula, options); }},
+    {"jackknife",
+     [](auto& data, auto& formula, auto& options) { return jackknife(data, formula, options); }},
+    {"regress",
+     [](auto& data, auto& formula, auto& options) { return regress(data, formula, options); }},
+    {"cv", [](auto& data, auto& formula, auto& options) { return cv(data, {formula}, options); }},
+};
 
 std::map<std::string, std::vector<double>> read_columns(const std::filesystem::path& folder) {
   std::map<std::string, std::vector<double>> columns;
@@ -25,7 +31,8 @@ std::map<std::string, std::vector<double>> read_columns(const std::filesystem::p
     std::vector<double>& values = columns[file.path().stem()];
     values.resize(file.file_size() / sizeof(double));
     std::ifstream(file.path(), std::ios::binary)
-        .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(file.file_size()));
+        .read(reinterpret_cast<char*>(values.data()),
+              static_cast<std::streamsize>(file.file_size()));
   }
   return columns;
 }

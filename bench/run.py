@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-TABLES = ["intervals"]
+TABLES = ["intervals", "tests", "designs", "models", "files"]
 
 
 def main() -> None:

@@ -24,9 +24,9 @@ void add_core_option(CLI::App& command, const OptionInfo& info, Options& options
   const std::string names =
       (info.letter != 0 ? fmt::format("-{},", info.letter) : "") + fmt::format("--{}", info.name);
   const auto set = [&](const std::string& text) { info.set(options, text); };
-  CLI::Option* option = info.value.empty()
-                            ? command.add_flag_callback(names, [set] { set(""); })
-                            : command.add_option(names)->each(set)->type_name(std::string(info.value));
+  CLI::Option* option =
+      info.value.empty() ? command.add_flag_callback(names, [set] { set(""); })
+                         : command.add_option(names)->each(set)->type_name(std::string(info.value));
   if (std::holds_alternative<std::vector<std::string> Options::*>(info.member)) option->take_all();
   option->description(std::string(info.help));
   option->group(info.applies_to(command.get_name()) ? std::string(info.group) : "");
@@ -34,42 +34,77 @@ void add_core_option(CLI::App& command, const OptionInfo& info, Options& options
 
 void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(verb.name, verb.question)->group("Verbs");
-  command.footer(fmt::format("{}\n\nExamples:\n{}", kFormulaHelp, verb.examples));
+  const bool takes_statistics = verb.takes == Verb::Takes::statistics;
+  command.footer(fmt::format("{}{}Examples:\n{}", takes_statistics ? kFormulaHelp : "",
+                             takes_statistics ? "\n\n" : "", verb.examples));
   command.add_option("file", arguments.inputs, "A CSV or TSV file, or - for standard input")
-      ->required()->expected(1)->allow_extra_args(false)->type_name("");
-  command.add_option("-s,--stat", arguments.statistics, "A formula; may be repeated (default: mean)")
-      ->allow_extra_args(false)->type_name("FORMULA");
+      ->type_name("");
+  if (takes_statistics) {
+    command
+        .add_option("-s,--stat", arguments.statistics, "A formula; may be repeated (default: mean)")
+        ->allow_extra_args(false)
+        ->type_name("FORMULA");
+  } else if (verb.takes == Verb::Takes::models) {
+    command
+        .add_option("-f,--formula", arguments.statistics, "A model, such as 'y ~ a + b' or 'y ~ .'")
+        ->allow_extra_args(false)
+        ->type_name("MODEL");
+  }
+  command
+      .add_option("--samples", arguments.samples,
+                  "The sample sheet of a matrix of features by samples")
+      ->type_name("SHEET")
+      ->group(verb.takes == Verb::Takes::nothing || command.get_name() == "cv" ? "Input" : "");
   for (const OptionInfo& info : option_table()) add_core_option(command, info, arguments.options);
-  command.add_option_function<std::string>(
-             "--sep", [&](const std::string& text) { arguments.sep = separator_from(text); },
-             "The separator (default: a tab if the first line has one, else a comma)")
-      ->type_name("CHAR")->group("Input");
+  command
+      .add_option_function<std::string>(
+          "--sep", [&](const std::string& text) { arguments.sep = separator_from(text); },
+          "The separator (default: a tab if the first line has one, else a comma)")
+      ->type_name("CHAR")
+      ->group("Input");
   command.add_option("--format", arguments.format, "text (default), json or csv")
-      ->type_name("FORMAT")->group("Output");
-  command.add_option("-o,--output", arguments.output, "Write the result here, not to standard output")
-      ->type_name("FILE")->group("Output");
-  command.add_option("--save-replicates", arguments.replicates, "Write every replicate to this CSV file")
-      ->type_name("FILE")->group("Output");
+      ->type_name("FORMAT")
+      ->group("Output");
+  command
+      .add_option("-o,--output", arguments.output, "Write the result here, not to standard output")
+      ->type_name("FILE")
+      ->group("Output");
+  command
+      .add_option("--save-replicates", arguments.replicates,
+                  "Write every replicate to this CSV file")
+      ->type_name("FILE")
+      ->group("Output");
+  if (command.get_name() == "cv") {
+    command.add_option("--save-folds", arguments.folds, "Write each row's fold to this CSV file")
+        ->type_name("FILE")
+        ->group("Output");
+    command
+        .add_option("--save-predictions", arguments.predictions, "Write the held-out predictions")
+        ->type_name("FILE")
+        ->group("Output");
+  }
   command.allow_extras();
 }
 
 [[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
   if (!word.starts_with('-')) {
-    fail("{} was not expected. Put quotes around a formula, as in -s 'sd(x) / mean(x)'.", in_quotes(word));
+    fail("{} was not expected. Put quotes around a formula, as in -s 'sd(x) / mean(x)'.",
+         in_quotes(word));
   }
   std::vector<std::string> names;
   for (const CLI::Option* option : command.get_options()) {
     for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
   }
-  fail("There is no option {}.{} See restrap {} --help.", in_quotes(word), did_you_mean(names, word),
-       command.get_name());
+  fail("There is no option {}.{} See restrap {} --help.", in_quotes(word),
+       did_you_mean(names, word), command.get_name());
 }
 
 }  // namespace
 
 std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   Arguments arguments;
-  CLI::App app("Bootstrap intervals and the jackknife, fast and right by default.", "restrap");
+  CLI::App app("Bootstraps, permutation tests and cross-validation, fast and right by default.",
+               "restrap");
   app.set_version_flag("--version", fmt::format("restrap {}", version()));
   app.footer("restrap VERB --help has each verb's options and examples.");
   app.get_formatter()->column_width(28);
@@ -87,7 +122,8 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     if (!app.get_subcommands().empty()) {
-      fail("{}. See restrap {} --help.", printable(error.what()), app.get_subcommands()[0]->get_name());
+      fail("{}. See restrap {} --help.", printable(error.what()),
+           app.get_subcommands()[0]->get_name());
     }
     fail("Start with a verb: {}.{} See restrap --help.", listed(verbs),
          count > 1 ? did_you_mean(verbs, words[1]) : "");
@@ -97,6 +133,13 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     if (word != "--") refuse_extra(command, word);
   }
   arguments.verb = command.get_name();
+  const Verb& verb = *std::ranges::find(verb_table(), arguments.verb, &Verb::name);
+  if (arguments.inputs.size() > verb.most_files)
+    refuse_extra(command, arguments.inputs[verb.most_files]);
+  if (arguments.inputs.size() < verb.fewest_files) {
+    fail("{0} needs a file, or - for standard input. See restrap {0} --help.", verb.name);
+  }
+  if (!arguments.samples.empty()) arguments.options.samples = File{arguments.samples};
   return arguments;
 }
 

@@ -11,12 +11,17 @@ namespace restrap::cli {
 struct Arguments {
   std::string verb;
   std::vector<std::string> inputs;
-  std::vector<std::string> statistics;
+  std::vector<std::string> statistics;  ///< or model formulas
   Options options;
   std::optional<char> sep;
   std::string format = "text";
   std::string output;
   std::string replicates;
+  std::string folds;
+  std::string predictions;
+  std::string samples;
+
+  File input(size_t index = 0) const { return {inputs[index], sep}; }
 };
 
 /// Nothing if the command only asked for help or the version, which has then been printed.

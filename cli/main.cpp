@@ -23,18 +23,34 @@ Record compute(Arguments arguments) {
   return std::ranges::find(verb_table(), arguments.verb, &Verb::name)->run(arguments);
 }
 
+int exit_status(const Record& record) {
+  Gate::Outcome worst = Gate::Outcome::passed;
+  for (const Result& result : record.results) {
+    if (result.gate) worst = std::max(worst, result.gate->outcome);
+  }
+  return worst == Gate::Outcome::tripped ? 1 : (worst == Gate::Outcome::undecided ? 3 : 0);
+}
+
 int run(const Arguments& arguments) {
-  const auto write = std::array{to_text, to_json, to_csv}[choice_of("format", arguments.format,
-                                                                   {"text", "json", "csv"})];
-  check_outputs({arguments.output, arguments.replicates}, arguments.inputs);
+  const auto write = std::array{
+      to_text, to_json, to_csv}[choice_of("format", arguments.format, {"text", "json", "csv"})];
+  std::vector<std::string> inputs = arguments.inputs;
+  inputs.push_back(arguments.samples);
+  check_outputs({arguments.output, arguments.replicates, arguments.folds, arguments.predictions},
+                inputs);
   const Record record = compute(arguments);
 
   std::vector<Output> outputs = {{arguments.output, write(record)}};
-  if (!arguments.replicates.empty()) outputs.push_back({arguments.replicates, replicates_csv(record)});
+  if (!arguments.replicates.empty())
+    outputs.push_back({arguments.replicates, replicates_csv(record)});
+  if (!arguments.folds.empty()) outputs.push_back({arguments.folds, folds_csv(record)});
+  if (!arguments.predictions.empty())
+    outputs.push_back({arguments.predictions, predictions_csv(record)});
   write_outputs(outputs);
   // CSV has no place for warnings, and in a file they could go unseen.
-  if (write == to_csv || !arguments.output.empty()) std::fputs(warnings_text(record).c_str(), stderr);
-  return 0;
+  if (write == to_csv || !arguments.output.empty())
+    std::fputs(warnings_text(record).c_str(), stderr);
+  return exit_status(record);
 }
 
 }  // namespace
@@ -47,7 +63,8 @@ int main(int count, char** words) {
     const auto arguments = restrap::cli::parse_arguments(count, words);
     return arguments ? restrap::cli::run(*arguments) : 0;
   } catch (const std::bad_alloc&) {
-    std::fputs("restrap: There is not enough memory. Use fewer resamples, threads or rows.\n", stderr);
+    std::fputs("restrap: There is not enough memory. Use fewer resamples, threads or rows.\n",
+               stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "restrap: %s\n", error.what());
   }

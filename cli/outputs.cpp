@@ -31,7 +31,8 @@ bool is_stream(const std::string& path) {
 
 void write_all(FILE* file, const Output& output) {
   if (file == nullptr) refuse(output.path, std::strerror(errno));
-  const bool written = std::fwrite(output.text.data(), 1, output.text.size(), file) == output.text.size();
+  const bool written =
+      std::fwrite(output.text.data(), 1, output.text.size(), file) == output.text.size();
   const bool closed = (file == stdout ? std::fflush(file) : std::fclose(file)) == 0;
   if (!written || !closed) refuse(output.path, std::strerror(errno));
 }
@@ -54,7 +55,8 @@ class Drafts {
 
   void add(const Output& output) {
     const fs::path target = fs::weakly_canonical(fs::absolute(output.path));
-    const fs::path draft = target.parent_path() / fmt::format(".restrap-{}-{}", getpid(), drafts_.size());
+    const fs::path draft =
+        target.parent_path() / fmt::format(".restrap-{}-{}", getpid(), drafts_.size());
     FILE* file = std::fopen(draft.c_str(), "wbx");
     if (file != nullptr) drafts_.emplace_back(draft, target);
     write_all(file, output);
@@ -87,7 +89,8 @@ void check_outputs(const std::vector<std::string>& paths, std::span<const std::s
     if (std::ranges::find(seen, target) != seen.end()) refuse(path, "it is given for two outputs");
     if (fs::is_directory(target, ignored)) refuse(path, "it is a folder");
     const bool is_protected = fs::exists(target, ignored) && access(target.c_str(), W_OK) != 0;
-    if (is_protected || access(target.parent_path().c_str(), W_OK) != 0) refuse(path, std::strerror(errno));
+    if (is_protected || access(target.parent_path().c_str(), W_OK) != 0)
+      refuse(path, std::strerror(errno));
     seen.push_back(target);
   }
 }

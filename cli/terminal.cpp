@@ -24,7 +24,8 @@ void clear_bar() {
 
 std::string duration_text(double seconds) {
   if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60) : fmt::format("{:.1f} h", seconds / 3600);
+  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
+                        : fmt::format("{:.1f} h", seconds / 3600);
 }
 
 }  // namespace
@@ -43,7 +44,8 @@ bool ProgressBar::is_possible() { return isatty(STDERR_FILENO) != 0; }
 
 void ProgressBar::show(double share_done) const {
   constexpr int kWidth = 30;
-  const double elapsed = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  const double elapsed =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
   if (elapsed < 1) return;
   std::string bar;
   for (int cell = 0; cell < kWidth; ++cell) bar += cell < share_done * kWidth ? "█" : "░";

@@ -3,28 +3,40 @@
 #include <array>
 
 #include "restrap/verbs.hpp"
+#include "support/fail.hpp"
 
 namespace restrap::cli {
 namespace {
 
-File input(const Arguments& arguments, size_t index = 0) {
-  return {arguments.inputs[index], arguments.sep};
-}
-
 constexpr std::array kVerbs = {
-    Verb{"ci", "How uncertain is this number? Intervals for any statistic.",
-         R"(  restrap ci latency.csv                               the mean of the one numeric column
+    Verb{
+        "ci", "How uncertain is this number? Intervals for any statistic.",
+        R"(  restrap ci latency.csv                               the mean of the one numeric column
   restrap ci latency.csv -s median -s 'sd(ms)/mean(ms)'
   restrap ci mice.csv -s 'mean(activity)' --by group   one result for each group
   restrap ci law.csv -s 'cor(lsat, gpa)' --interval bca,percentile --level 0.9
   restrap ci events.csv -s 'sum(clicks)/sum(views)' --cluster user)",
-         [](const Arguments& given) { return ci(input(given), given.statistics, given.options); }},
+        [](const Arguments& given) { return ci(given.input(), given.statistics, given.options); }},
     Verb{"jackknife", "Which rows drive it, and is it biased? Leaves out each row in turn.",
          R"(  restrap jackknife law.csv -s 'cor(lsat, gpa)'
   restrap jackknife mice.csv --by group --format csv   the estimate without every row)",
          [](const Arguments& given) {
-           return jackknife(input(given), given.statistics, given.options);
+           return jackknife(given.input(), given.statistics, given.options);
          }},
+    Verb{"regress", "How uncertain are the coefficients? Least squares and logistic regression.",
+         R"(  restrap regress cars.csv -f 'mpg ~ weight + power'
+  restrap regress firms.csv -f 'invest ~ value + capital' --cluster firm)",
+         [](const Arguments& given) {
+           if (given.statistics.size() != 1) fail("regress takes one model, as in -f 'y ~ a + b'.");
+           return regress(given.input(), given.statistics[0], given.options);
+         },
+         Verb::Takes::models},
+    Verb{"cv", "How well does this model predict? Cross-validation that cannot leak.",
+         R"(  restrap cv drug.csv -f 'response ~ expr' --folds 5,10,loo
+  restrap cv patients.csv -f 'ill ~ .' --model logistic,knn:5 --repeats 10 --cluster patient
+  restrap cv genes.csv --samples sheet.csv -f 'class ~ .' --model centroid --select 50)",
+         [](const Arguments& given) { return cv(given.input(), given.statistics, given.options); },
+         Verb::Takes::models},
 };
 
 }  // namespace
@@ -35,6 +47,7 @@ const char* const kFormulaHelp = R"(A statistic is arithmetic on aggregates of c
   count sum mean var sd cv skewness kurtosis geomean min max median iqr mad gini
   p50 p99.9 quantile(x, q) trimmed_mean(x, share) weighted_mean(x, w)
   cov cor spearman kendall slope(y, x) autocor(x, lag)
+  auc(truth, score) average_precision accuracy precision recall f1 mcc brier log_loss mse rmse mae r2
 Inside one, use + - * / ^ log exp sqrt abs, comparisons such as ms > 100 or arm == "b",
 and `backticks` around odd column names.)";
 

@@ -10,12 +10,17 @@
 #include <variant>
 #include <vector>
 
+#include "restrap/data.hpp"
+
 namespace restrap {
 
 /// The command line's options, under the same names and with the same defaults. One that is set
 /// but does not apply to the verb is an error. Designated initialisers must follow this order.
 struct Options {
   std::string by{};
+  std::vector<std::string> columns{};
+  std::string ref{};
+  std::string paired{};
   std::vector<std::string> strata{};
   std::string cluster{};
   std::string counts{};
@@ -28,6 +33,40 @@ struct Options {
   std::optional<double> level{};
   std::string alternative{};
 
+  std::optional<double> null{};
+  std::string two_sided{};
+  std::string test_stat{};
+  bool exact = false;
+  bool no_exact = false;
+  std::string method{};
+  std::string effect{};
+  std::string fail_above{};
+  std::string fail_below{};
+
+  std::string wild{};
+  std::vector<std::string> model{};
+  std::vector<std::string> folds{};
+  std::optional<uint64_t> repeats{};
+  bool no_shuffle = false;
+  std::optional<uint64_t> gap{};
+  std::optional<uint64_t> select{};
+  std::optional<double> penalty{};
+  std::vector<std::string> metric{};
+  std::string positive{};
+  bool nested = false;
+  std::optional<uint64_t> permutations{};
+
+  std::string dist{};
+  std::vector<std::string> n{};
+  std::optional<uint64_t> datasets{};
+  std::optional<double> shift{};
+  std::optional<double> spread{};
+  std::optional<uint64_t> cluster_size{};
+  std::optional<double> icc{};
+
+  /// A sheet with a row for each sample, named in its first column. The data is then a matrix of
+  /// features by samples.
+  std::optional<Data> samples{};
   std::string missing{};
   std::optional<uint64_t> resamples{};
   std::optional<uint64_t> seed{};
@@ -43,10 +82,9 @@ struct Options {
 
 /// Describes an option, so that an interface need not list them again.
 struct OptionInfo {
-  using Member =
-      std::variant<std::string Options::*, std::vector<std::string> Options::*,
-                   std::optional<uint64_t> Options::*, std::optional<double> Options::*,
-                   bool Options::*>;
+  using Member = std::variant<std::string Options::*, std::vector<std::string> Options::*,
+                              std::optional<uint64_t> Options::*, std::optional<double> Options::*,
+                              bool Options::*>;
 
   std::string_view name;  ///< as on the command line, without the dashes
   Member member;

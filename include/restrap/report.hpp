@@ -21,4 +21,14 @@ std::string to_csv(const Record& record);
 /// A column for each result and a row for each replicate, at full precision.
 std::string replicates_csv(const Record& record);
 
+/// Cross-validation's fold of each row, and its held-out predictions.
+std::string folds_csv(const Record& record);
+std::string predictions_csv(const Record& record);
+
+/// The verb's natural figure.
+std::string to_svg(const Record& record);
+
+/// One self-contained page. `command` is shown as the way to reproduce it.
+std::string to_html(const Record& record, const std::string& command);
+
 }  // namespace restrap

@@ -14,4 +14,10 @@ Record ci(const Data& data, const Statistics& statistics = {}, const Options& op
 /// Which rows drive it, and is it biased?
 Record jackknife(const Data& data, const Statistics& statistics = {}, const Options& options = {});
 
+/// How uncertain are the coefficients of a model such as "y ~ a + b"?
+Record regress(const Data& data, const std::string& formula, const Options& options = {});
+
+/// How well does each of these models predict?
+Record cv(const Data& data, const std::vector<std::string>& formulas, const Options& options = {});
+
 }  // namespace restrap

@@ -39,7 +39,8 @@ Replicates run(const Plan& plan, const Route& route, size_t count, bool errors, 
   };
   workers.for_each((count + kLanes - 1) / kLanes, rows > 100'000, std::move(fill));
   if (!all_finite(replicates.values)) {
-    std::ranges::replace_if(replicates.values, [](double x) { return std::isinf(x); }, kNaN);
+    std::ranges::replace_if(
+        replicates.values, [](double x) { return std::isinf(x); }, kNaN);
   }
   return replicates;
 }

@@ -41,7 +41,8 @@ Values compare_text(const Syntax& node, const Table& table, std::vector<std::str
   std::vector<double> holds(table.rows());
   const auto compare = [&](auto code_in_row) {
     for (size_t row = 0; row < holds.size(); ++row) {
-      const bool equal = labels.codes[row] != Labels::kMissing && labels.codes[row] == code_in_row(row);
+      const bool equal =
+          labels.codes[row] != Labels::kMissing && labels.codes[row] == code_in_row(row);
       holds[row] = equal == (node.op == Op::equal) ? 1 : 0;
     }
   };
@@ -75,8 +76,8 @@ void round_as_typed(Op op, const Values& left, const Values& right, std::vector<
       op == Op::multiply ? *left_factor * *right_factor : std::max(*left_factor, *right_factor);
   if (factor > 1e22) return;  // larger powers of ten are not exact
   for (size_t row = 0; row < result.size(); ++row) {
-    const double size = op == Op::multiply ? std::abs(result[row])
-                                           : std::abs(left[row]) + std::abs(right[row]);
+    const double size =
+        op == Op::multiply ? std::abs(result[row]) : std::abs(left[row]) + std::abs(right[row]);
     if (size * factor <= kLargestTypedInteger) {
       result[row] = nearest_whole(result[row] * factor) / factor;
     }
@@ -91,9 +92,10 @@ void request_columns(const Syntax& expression, std::string_view formula, Request
   };
   if (expression.kind == Kind::name) use(expression, Request::View::numbers);
   if (expression.kind == Kind::text) {
-    fail("Text can only be compared with a column, by == or !=. For a column's name, use "
-         "backticks.{}",
-         point_at(formula, expression.begin, expression.end));
+    fail(
+        "Text can only be compared with a column, by == or !=. For a column's name, use "
+        "backticks.{}",
+        point_at(formula, expression.begin, expression.end));
   }
   for (const Syntax& child : expression.children) {
     if (!may_compare_text(expression)) {

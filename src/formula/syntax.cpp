@@ -80,8 +80,8 @@ class Parser {
     if (next == '=') hint = " To compare, write ==.";
     if (continues_name(next)) hint = " Put backticks around a name with spaces or symbols in it.";
     fail("The formula {} where {} should be.{}{}",
-         at_ < formula_.size() ? "has " + in_quotes(formula_.substr(at_, 12)) : "ends", wanted, hint,
-         point_at(formula_, at_, at_ + 1));
+         at_ < formula_.size() ? "has " + in_quotes(formula_.substr(at_, 12)) : "ends", wanted,
+         hint, point_at(formula_, at_, at_ + 1));
   }
 
   Syntax expression(int weakest) {
@@ -92,8 +92,9 @@ class Parser {
     const size_t begin = at_;
     Syntax left = operand();
     for (bool compared = false; peek() != '\0';) {
-      const auto* infix = std::ranges::find_if(
-          kInfixes, [&](const Infix& each) { return formula_.substr(at_).starts_with(each.symbol); });
+      const auto* infix = std::ranges::find_if(kInfixes, [&](const Infix& each) {
+        return formula_.substr(at_).starts_with(each.symbol);
+      });
       if (infix == kInfixes.end() || infix->binding < weakest) break;
       if (infix->binding == kComparison && std::exchange(compared, true)) {
         fail("Comparisons cannot be chained. Write (a < x) * (x < b).{}",

@@ -10,7 +10,8 @@
 namespace restrap {
 
 Distribution::Distribution(std::vector<double> replicates) : sorted_(std::move(replicates)) {
-  if (!all_finite(sorted_)) undefined_ = std::erase_if(sorted_, [](double x) { return std::isnan(x); });
+  if (!all_finite(sorted_))
+    undefined_ = std::erase_if(sorted_, [](double x) { return std::isnan(x); });
   sort_values(sorted_);
 }
 

@@ -53,7 +53,8 @@ Limits normal_limits(const Moments& replicates, size_t count, double estimate) {
 }
 
 Limits t_limits(double estimate, double error, double df) {
-  return [=](double p) { return Limit{estimate + (error > 0 ? student_quantile(p, df) * error : 0)}; };
+  return
+      [=](double p) { return Limit{estimate + (error > 0 ? student_quantile(p, df) * error : 0)}; };
 }
 
 // Efron (1987). The end's Monte Carlo error includes that of the bias term, which comes from the

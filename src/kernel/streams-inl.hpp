@@ -21,7 +21,11 @@ inline constexpr size_t kVectorBytes = HWY_MAX_BYTES;
 class StreamSlice {
  public:
   HWY_INLINE StreamSlice(Streams& streams, size_t first_byte)
-      : streams_(streams), first_(first_byte / 8), a_(load(0)), b_(load(1)), c_(load(2)),
+      : streams_(streams),
+        first_(first_byte / 8),
+        a_(load(0)),
+        b_(load(1)),
+        c_(load(2)),
         d_(load(3)) {}
   StreamSlice(const StreamSlice&) = delete;
   StreamSlice& operator=(const StreamSlice&) = delete;

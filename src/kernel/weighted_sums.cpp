@@ -69,8 +69,8 @@ HWY_INLINE bool encode_weights(std::span<const LaneCounts> counts, Tile& tile) {
 // The shuffle that moves byte `byte` of each word to its seventh place and clears the rest.
 HWY_INLINE hn::Vec<Bytes> picker(uint64_t byte) {
   constexpr uint64_t kClear = 0x8000808080808080;
-  alignas(16) const std::array<uint64_t, 2> words = {kClear | byte << 48U,
-                                                     kClear | (byte + 8) << 48U};
+  alignas(16) const std::array<uint64_t, 2> words = {kClear | byte << 48U, kClear | (byte + 8)
+                                                                                        << 48U};
   return hn::BitCast(Bytes(), hn::LoadDup128(hn::ScalableTag<uint64_t>(), words.data()));
 }
 

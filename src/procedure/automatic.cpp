@@ -66,12 +66,12 @@ class Chooser {
       return Choice{"clopper-pearson", "the values are 0 or 1, so the binomial interval is exact",
                     clopper_pearson_limits(groups[0])};
     }
-    const Limits limits =
-        subject_.contrast == Contrast::difference
-            ? newcombe_limits(groups[0], groups[1])
-            : proportion_ratio_limits(groups[0], groups[1]);
+    const Limits limits = subject_.contrast == Contrast::difference
+                              ? newcombe_limits(groups[0], groups[1])
+                              : proportion_ratio_limits(groups[0], groups[1]);
     const auto in_percent = [limits](double p) { return Limit{100 * (limits(p).value - 1)}; };
-    return Choice{"newcombe", "the values are 0 or 1, so the groups' binomial intervals are combined",
+    return Choice{"newcombe",
+                  "the values are 0 or 1, so the groups' binomial intervals are combined",
                   subject_.contrast == Contrast::percent ? Limits(in_percent) : limits};
   }
 
@@ -86,8 +86,8 @@ class Chooser {
     if (parts_.size() == 1) {
       return {"order-statistic", "ranks bound a quantile whatever the distribution", limits};
     }
-    return {"order-statistic", "each group's quantile is bounded by ranks, and the two are combined",
-            limits};
+    return {"order-statistic",
+            "each group's quantile is bounded by ranks, and the two are combined", limits};
   }
 
   Choice for_stepwise() {
@@ -104,9 +104,10 @@ class Chooser {
 
   Choice for_function() {
     if (bootstrap_.plan().rows() > bootstrap_.resamples()) {
-      return {"expanded-percentile",
-              "the sample is large, and a jackknife of a function would cost more than the bootstrap",
-              expanded(percentile_limits(bootstrap_.distribution()))};
+      return {
+          "expanded-percentile",
+          "the sample is large, and a jackknife of a function would cost more than the bootstrap",
+          expanded(percentile_limits(bootstrap_.distribution()))};
     }
     return {"expanded-bca", "a function has no formula for its standard error",
             expanded(bca_method(bootstrap_))};
@@ -143,7 +144,7 @@ class Chooser {
     if (subject_.family == Family::deviation && estimate > 0) return kSquaredScale;
     if (subject_.family == Family::geometric) return kLogScale;
     return subject_.family == Family::correlation && std::abs(estimate) < 1 ? kFisherScale
-                                                                             : kPlainScale;
+                                                                            : kPlainScale;
   }
 
   Choice studentized_choice() {
@@ -153,7 +154,8 @@ class Chooser {
     if (&scale == &kPlainScale) return {"studentized", reason, std::move(limits)};
     const std::string name =
         &scale == &kSquaredScale ? "variance" : (&scale == &kFisherScale ? "Fisher's z" : "log");
-    return {"transformed-t", reason + ", and works best on the " + name + " scale", std::move(limits)};
+    return {"transformed-t", reason + ", and works best on the " + name + " scale",
+            std::move(limits)};
   }
 
   // Resamples with no spread have an infinite t, and crowd the tails that set the ends.
@@ -169,8 +171,8 @@ class Chooser {
   }
 
   bool only_sums() const {
-    return std::ranges::none_of(parts_,
-                                [](const Part& part) { return part.leaves_if_all<SumLeaf>().empty(); });
+    return std::ranges::none_of(
+        parts_, [](const Part& part) { return part.leaves_if_all<SumLeaf>().empty(); });
   }
 
   Limits expanded(Limits limits) const {

@@ -47,7 +47,8 @@ std::vector<std::vector<double>> centred_series(const Plan& plan, Progress& prog
     for (const Range stratum : part.design().strata) {
       const auto values = stratum.of(std::span(series));
       const double first = values[0];
-      const double mean = power_sums(values, {}, first, scale)[0] / static_cast<double>(values.size());
+      const double mean =
+          power_sums(values, {}, first, scale)[0] / static_cast<double>(values.size());
       for (double& value : values) value = (value - first) * scale - mean;
     }
     all.push_back(std::move(series));
@@ -60,7 +61,8 @@ bool is_sorted_by_value(const Part& part) {
     return largest_distance(column, column[0]) > 0 &&
            std::ranges::all_of(part.design().strata, [&](Range stratum) {
              const auto values = stratum.of(std::span<const double>(column));
-             return std::ranges::is_sorted(values) || std::ranges::is_sorted(values, std::greater());
+             return std::ranges::is_sorted(values) ||
+                    std::ranges::is_sorted(values, std::greater());
            });
   });
 }
@@ -77,7 +79,8 @@ void check_dependence(const Plan& plan, Progress& progress, Diagnosis& diagnosis
   const auto series = centred_series(plan, progress);
   for (size_t index = 0; index < series.size(); ++index) {
     const Part& part = plan.parts()[index];
-    const Dependence found = worth_checking(part) ? find_dependence(series[index]) : Dependence::none;
+    const Dependence found =
+        worth_checking(part) ? find_dependence(series[index]) : Dependence::none;
     if (found <= diagnosis.dependence || is_sorted_by_value(part)) continue;
     diagnosis.dependence = found;
     diagnosis.neighbour_correlation = autocorrelation(series[index], 1);

@@ -13,7 +13,9 @@ constexpr std::array<Method, 7> kMethods = {{
     {"percentile", [](Bootstrap& b) { return percentile_limits(b.distribution()); }},
     {"basic", [](Bootstrap& b) { return basic_limits(b.distribution(), b.estimate()); }},
     {"normal",
-     [](Bootstrap& b) { return normal_limits(b.moments(), b.distribution()->size(), b.estimate()); }},
+     [](Bootstrap& b) {
+       return normal_limits(b.moments(), b.distribution()->size(), b.estimate());
+     }},
     {"t", t_method},
     {"bca", bca_method},
     {"studentized", [](Bootstrap& b) { return studentized_method(b, kPlainScale); }, true},
@@ -28,7 +30,8 @@ Limits bca_method(Bootstrap& bootstrap) {
   const Jackknife jackknife =
       jackknife_of(leave_one_out(bootstrap.plan(), true, bootstrap.workers().progress()));
   const SharedDistribution& replicates = bootstrap.distribution();
-  return bca_limits(replicates, replicates->share_below(bootstrap.estimate(), bootstrap.tolerance()),
+  return bca_limits(replicates,
+                    replicates->share_below(bootstrap.estimate(), bootstrap.tolerance()),
                     jackknife.acceleration);
 }
 
@@ -46,7 +49,8 @@ Limits t_method(Bootstrap& bootstrap) {
 
 double degrees_of_freedom(Bootstrap& bootstrap) {
   const Parts& parts = bootstrap.plan().parts();
-  if (parts.size() == 1 || bootstrap.analytic_error() == 0) return parts[0].design().degrees_of_freedom();
+  if (parts.size() == 1 || bootstrap.analytic_error() == 0)
+    return parts[0].design().degrees_of_freedom();
   auto influences = influence_values(bootstrap.plan(), bootstrap.workers().progress());
   double inverse = 0;
   for (size_t part = 0; part < parts.size(); ++part) {

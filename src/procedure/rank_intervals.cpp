@@ -15,7 +15,8 @@ namespace {
 
 // Korn and Graubard (1998): n over the design effect of the marks, cut further for the few degrees
 // of freedom behind that effect. Marks that never vary say nothing of it, so each unit counts once.
-double effective_size(const Design& design, std::vector<double> marks, const Confidence& confidence) {
+double effective_size(const Design& design, std::vector<double> marks,
+                      const Confidence& confidence) {
   const double n = design.size();
   if (!design.clustered() && !design.blocks) return n;
   const Draw observed(design);
@@ -35,7 +36,8 @@ Limits end_point(const QuantileLeaf& leaf, const Confidence& confidence) {
   const bool is_upper = leaf.probability() == 1;
   const double end = is_upper ? sorted.back() : sorted.front();
   const auto [first, last] = std::ranges::equal_range(sorted, end);
-  const double neighbour = sorted.front() == sorted.back() ? end : (is_upper ? *(first - 1) : *last);
+  const double neighbour =
+      sorted.front() == sorted.back() ? end : (is_upper ? *(first - 1) : *last);
   return end_point_limits(end, neighbour, is_upper, confidence.tails());
 }
 
@@ -97,7 +99,8 @@ Limits quantile_limits(Bootstrap& bootstrap, const Confidence& confidence, const
       reached.push_back(furthest);
     }
     std::erase(reached, estimate);
-    limit.value = reached.size() == 1 ? reached[0] : combined_limit(estimate, reached, direction, scale);
+    limit.value =
+        reached.size() == 1 ? reached[0] : combined_limit(estimate, reached, direction, scale);
     return limit;
   };
 }

@@ -13,11 +13,18 @@ enum class Purpose : uint64_t {
   row_counts,
   order_statistics,
   neighbouring_ranks,
+  labels,
+  simulation,
+  folds,
+  residuals,
 };
 
 /// A procedure that draws beside the main bootstrap of the same data.
 enum class Branch : uint64_t {
   calibration = uint64_t{1} << 63U,
+  test,
+  refinement,
+  nested,
 };
 
 /// Names a family of random streams. A stream depends on nothing but the key and its coordinates,

@@ -8,7 +8,9 @@
 namespace restrap {
 namespace {
 
-int leading_place(double value) { return static_cast<int>(std::floor(std::log10(std::abs(value)))); }
+int leading_place(double value) {
+  return static_cast<int>(std::floor(std::log10(std::abs(value))));
+}
 
 std::string without_trailing_zeros(std::string text) {
   const size_t end = std::min(text.find('e'), text.size());
@@ -37,7 +39,8 @@ std::string rounded(double value, double resolution) {
 
 std::string significant(double value, int digits) {
   if (value == 0 || !std::isfinite(value)) return rounded(value, 1);
-  return without_trailing_zeros(rounded(value, std::abs(value) * 1.000001 / std::pow(10.0, digits - 1)));
+  return without_trailing_zeros(
+      rounded(value, std::abs(value) * 1.000001 / std::pow(10.0, digits - 1)));
 }
 
 std::string estimate_text(const Result& result, double value) {
@@ -50,12 +53,19 @@ std::string interval_text(const Interval& interval, const Result& result) {
   const auto end = [&](double value, double error) {
     if (!(error > finest)) return without_trailing_zeros(rounded(value, finest));
     // A digit stays while the error is under five of it, and an end keeps two digits at least.
-    return rounded(value, value == 0 ? error : std::min(2 * error, std::max(std::abs(value) / 10, finest)));
+    return rounded(
+        value, value == 0 ? error : std::min(2 * error, std::max(std::abs(value) / 10, finest)));
   };
   const std::string low = end(interval.low, interval.low_error);
   const std::string high = end(interval.high, interval.high_error);
   if (std::isinf(interval.low)) return std::isinf(interval.high) ? "unbounded" : "at most " + high;
   return std::isinf(interval.high) ? "at least " + low : low + " to " + high;
+}
+
+std::string p_text(double p, double error) {
+  if (p > 0 && p < 1e-6) return fmt::format("{:.2g}", p);
+  return error > 0 ? without_trailing_zeros(rounded(p, std::max(std::min(2 * error, p), p / 100)))
+                   : significant(p, 3);
 }
 
 std::string level_text(double level) { return significant(100 * level, 10) + "%"; }

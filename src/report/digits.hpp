@@ -19,6 +19,9 @@ std::string estimate_text(const Result& result, double value);
 /// "15.9 to 79": each end to its own Monte Carlo error.
 std::string interval_text(const Interval& interval, const Result& result);
 
+/// A p-value to its Monte Carlo error, or to three digits if it has none.
+std::string p_text(double p, double error = 0);
+
 /// "95%".
 std::string level_text(double level);
 

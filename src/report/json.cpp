@@ -1,8 +1,12 @@
-#include "report/json_writer.hpp"
+#include "report/json.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "report/models.hpp"
 #include "restrap/report.hpp"
 
 namespace restrap {
-namespace {
 
 void write(JsonWriter& json, const Interval& interval) {
   json.field("name", interval.name);
@@ -13,6 +17,83 @@ void write(JsonWriter& json, const Interval& interval) {
   json.field("low_error", interval.low_error);
   json.field("high_error", interval.high_error);
   if (!interval.reason.empty()) json.field("reason", interval.reason);
+}
+
+void write(JsonWriter& json, const Test& test) {
+  json.field("method", test.method);
+  json.field("statistic_name", test.statistic_name);
+  json.field("statistic", test.statistic);
+  json.field("null", test.null);
+  json.field("alternative", test.alternative);
+  json.field("two_sided", test.two_sided);
+  json.field("p", test.p);
+  json.field("p_less", test.p_less);
+  json.field("p_greater", test.p_greater);
+  json.field("p_error", test.p_error);
+  json.field("exact", test.exact);
+  json.field("arrangements", test.arrangements);
+  json.field("log10_arrangements", test.log10_arrangements);
+  json.field("resamples", test.resamples);
+  if (!std::isnan(test.p_maxt)) json.field("p_maxt", test.p_maxt);
+  if (!std::isnan(test.q_bh)) json.field("q_bh", test.q_bh);
+}
+
+namespace {
+
+void write(JsonWriter& json, const Classical& classical) {
+  json.field("name", classical.name);
+  json.field("statistic", classical.statistic);
+  json.field("df", classical.df);
+  json.field("p", classical.p);
+  json.field("low", classical.low);
+  json.field("high", classical.high);
+}
+
+void write(JsonWriter& json, const GroupSummary& group) {
+  json.field("label", group.label);
+  json.field("n", group.n);
+  json.field("estimate", group.estimate);
+}
+
+void write(JsonWriter& json, const Gate& gate) {
+  constexpr std::array kOutcomes = {"passed", "undecided", "tripped"};
+  json.field("outcome", std::string(kOutcomes[static_cast<size_t>(gate.outcome)]));
+  json.field("below", gate.below);
+  json.field("above", gate.above);
+}
+
+void write(JsonWriter& json, const Coverage& coverage) {
+  json.field("method", coverage.method);
+  json.field("coverage", coverage.coverage);
+  json.field("miss_low", coverage.miss_low);
+  json.field("miss_high", coverage.miss_high);
+  json.field("median_width", coverage.median_width);
+  json.field("coverage_error", coverage.coverage_error);
+  json.field("miss_low_error", coverage.miss_low_error);
+  json.field("miss_high_error", coverage.miss_high_error);
+  json.field("median_width_error", coverage.median_width_error);
+  json.field("open", coverage.open);
+}
+
+void write(JsonWriter& json, const Rate& rate) {
+  json.field("name", rate.name);
+  json.field("rate", rate.rate);
+  json.field("error", rate.error);
+}
+
+void write(JsonWriter& json, const Influence& influence) {
+  json.field("unit", influence.unit);
+  json.field("estimate_without", influence.estimate_without);
+}
+
+template <class T>
+void write_if_any(JsonWriter& json, std::string_view key, const std::optional<T>& value) {
+  if (value) json.object(key, [&] { write(json, *value); });
+}
+
+template <class T>
+void write_if_any(JsonWriter& json, std::string_view key, const std::vector<T>& items) {
+  if (!items.empty()) json.objects(key, items, [&](const T& item) { write(json, item); });
 }
 
 void write(JsonWriter& json, const Result& result) {
@@ -26,12 +107,17 @@ void write(JsonWriter& json, const Result& result) {
   json.field("bias", result.bias);
   json.field("undefined", result.undefined);
   json.objects("intervals", result.intervals, [&](const Interval& each) { write(json, each); });
-  if (result.influence.empty()) return;
-  json.field("most_influential", result.most_influential);
-  json.objects("influence", result.influence, [&](const Influence& each) {
-    json.field("unit", each.unit);
-    json.field("estimate_without", each.estimate_without);
-  });
+  write_if_any(json, "test", result.test);
+  write_if_any(json, "classical", result.classical);
+  if (!result.effect.empty()) json.field("effect", result.effect);
+  write_if_any(json, "groups", result.groups);
+  write_if_any(json, "gate", result.gate);
+  if (result.validation) write(json, *result.validation);
+  write_if_any(json, "coverage", result.coverage);
+  write_if_any(json, "rejections", result.rejections);
+  write_if_any(json, "warned", result.warned);
+  if (!result.influence.empty()) json.field("most_influential", result.most_influential);
+  write_if_any(json, "influence", result.influence);
 }
 
 }  // namespace
@@ -48,6 +134,9 @@ std::string to_json(const Record& record) {
       json.field("message", warning.message);
     });
     json.objects("results", record.results, [&](const Result& result) { write(json, result); });
+    write_if_any(json, "omnibus", record.omnibus);
+    json.array("notes", record.notes);
+    if (!record.methods.empty()) json.field("methods", record.methods);
   });
   return json.finish();
 }

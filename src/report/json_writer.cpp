@@ -11,12 +11,15 @@ void JsonWriter::field(std::string_view key, double value) {
   literal(key, std::isfinite(value) ? fmt::format("{}", value + 0.0) : "null");
 }
 
-void JsonWriter::field(std::string_view key, uint64_t value) { literal(key, std::to_string(value)); }
+void JsonWriter::field(std::string_view key, uint64_t value) {
+  literal(key, std::to_string(value));
+}
 
 void JsonWriter::field(std::string_view key, bool value) { literal(key, value ? "true" : "false"); }
 
 void JsonWriter::field(std::string_view key, const std::string& value) {
-  literal(key, nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
+  literal(key,
+          nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace));
 }
 
 void JsonWriter::literal(std::string_view key, std::string_view value) {

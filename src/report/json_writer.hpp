@@ -8,7 +8,7 @@
 namespace restrap {
 
 /// Writes indented JSON straight into a string. A tree of a million-row jackknife would take twenty
-/// times the memory. A key is ignored inside an array.
+/// times the memory. Inside an array the key is empty.
 class JsonWriter {
  public:
   void field(std::string_view key, double value);
@@ -26,6 +26,13 @@ class JsonWriter {
     open(key, '{');
     fill();
     close('}');
+  }
+
+  template <class Items>
+  void array(std::string_view key, const Items& items) {
+    open(key, '[');
+    for (const auto& item : items) field("", item);
+    close(']');
   }
 
   /// An array with an object for each item.

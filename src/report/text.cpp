@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "report/digits.hpp"
+#include "report/models.hpp"
 #include "report/text_layout.hpp"
 #include "restrap/report.hpp"
 #include "support/text.hpp"
@@ -15,22 +16,26 @@ constexpr size_t kMostInDetail = 6;
 
 std::string heading(const Result& result) {
   return fmt::format("{}{} = {}   ({})\n", result.group ? printable(*result.group) + ": " : "",
-                     printable(result.formula), estimate_text(result, result.estimate), result.design);
+                     printable(result.formula), estimate_text(result, result.estimate),
+                     result.design);
 }
 
 std::string method_text(const Interval& interval) {
-  return interval.name == interval.method ? interval.name : fmt::format("{} ({})", interval.method, interval.name);
+  return interval.name == interval.method ? interval.name
+                                          : fmt::format("{} ({})", interval.method, interval.name);
 }
 
 // The standard error is good to about 1/sqrt(2B) of itself, and the bias to 1/sqrt(B) of that.
 TextRows spread_rows(const Result& result, uint64_t resamples) {
   if (resamples == 0) {
-    return {{"standard error", significant(result.se, 3)}, {"bias", estimate_text(result, result.bias)}};
+    return {{"standard error", significant(result.se, 3)},
+            {"bias", estimate_text(result, result.bias)}};
   }
   const double error = result.se / std::sqrt(static_cast<double>(resamples));
   const bool is_noise = std::abs(result.bias) <= 3 * error;
   return {{"standard error", rounded(result.se, std::max(result.se / 100, 2 * error))},
-          {"bias", is_noise ? "none seen" : rounded(result.bias, std::max(result.se / 100, 2 * error))}};
+          {"bias",
+           is_noise ? "none seen" : rounded(result.bias, std::max(result.se / 100, 2 * error))}};
 }
 
 std::string influence_text(const Result& result) {
@@ -46,7 +51,8 @@ std::string influence_text(const Result& result) {
     std::ranges::stable_sort(shown, {}, size);
     shown.resize(kMostListed / 2);
   }
-  const double resolution = result.se / std::sqrt(static_cast<double>(result.influence.size())) / 30;
+  const double resolution =
+      result.se / std::sqrt(static_cast<double>(result.influence.size())) / 30;
   TextRows rows = {{"without", "estimate", "change", ""}};
   for (const Influence* each : shown) {
     const double change = each->estimate_without - result.estimate;
@@ -55,9 +61,10 @@ std::string influence_text(const Result& result) {
                     each->unit == result.most_influential ? "most influential" : ""});
   }
   return "\n" + aligned(rows, 2) +
-         (is_cut ? fmt::format("  These are the {} most influential of {}; --format csv lists all.\n",
-                               shown.size(), with_commas(static_cast<double>(result.influence.size())))
-                 : "");
+         (is_cut
+              ? fmt::format("  These are the {} most influential of {}; --format csv lists all.\n",
+                            shown.size(), with_commas(static_cast<double>(result.influence.size())))
+              : "");
 }
 
 std::string in_detail(const Result& result, const Record& record) {
@@ -81,20 +88,28 @@ std::string in_detail(const Result& result, const Record& record) {
 std::string as_table(const Record& record) {
   const bool grouped = record.results[0].group.has_value();
   const bool is_jackknife = record.resamples == 0;
-  const auto with_interval = std::ranges::find_if(record.results, [](const Result& result) { return !result.intervals.empty(); });
-  const std::string last = is_jackknife ? "bias" : (with_interval == record.results.end() ? "" : level_text(with_interval->intervals[0].level) + " interval");
+  const auto with_interval = std::ranges::find_if(
+      record.results, [](const Result& result) { return !result.intervals.empty(); });
+  const std::string last =
+      is_jackknife ? "bias"
+                   : (with_interval == record.results.end()
+                          ? ""
+                          : level_text(with_interval->intervals[0].level) + " interval");
   TextRows rows = {{"statistic", grouped ? "group" : "", "n", "estimate", "se", last,
                     is_jackknife ? "most influential" : (last.empty() ? "" : "method")}};
   for (const Result& result : record.results) {
     const TextRows spread = spread_rows(result, record.resamples);
     rows.push_back({printable(result.formula), printable(result.group.value_or("")),
-                    with_commas(static_cast<double>(result.n)), estimate_text(result, result.estimate), spread[0][1]});
+                    with_commas(static_cast<double>(result.n)),
+                    estimate_text(result, result.estimate), spread[0][1]});
     if (is_jackknife) {
-      rows.back().insert(rows.back().end(), {spread[1][1], printable(result.most_influential.value_or(""))});
+      rows.back().insert(rows.back().end(),
+                         {spread[1][1], printable(result.most_influential.value_or(""))});
     }
     for (const Interval& interval : result.intervals) {
       if (&interval != result.intervals.data()) rows.emplace_back(5);
-      rows.back().insert(rows.back().end(), {interval_text(interval, result), method_text(interval)});
+      rows.back().insert(rows.back().end(),
+                         {interval_text(interval, result), method_text(interval)});
     }
     rows.back().resize(7);
   }
@@ -102,7 +117,7 @@ std::string as_table(const Record& record) {
 }
 
 std::string footer(const Record& record) {
-  std::vector<std::string> notes;
+  std::vector<std::string> notes = record.notes;
   for (const Result& result : record.results) {
     for (const Interval& interval : result.intervals) {
       if (interval.name != "auto") continue;
@@ -111,8 +126,10 @@ std::string footer(const Record& record) {
     }
   }
   if (record.resamples > 0 && record.seed) {
-    notes.push_back(fmt::format("{} resamples, seed {}.", with_commas(static_cast<double>(record.resamples)), *record.seed));
+    notes.push_back(fmt::format("{} resamples, seed {}.",
+                                with_commas(static_cast<double>(record.resamples)), *record.seed));
   }
+  if (!record.methods.empty()) notes.push_back("Methods: " + record.methods);
   std::string text = notes.empty() ? "" : "\n";
   for (const std::string& note : notes) text += wrapped(note, 0, 2);
   return text + (record.warnings.empty() ? "" : "\n") + warnings_text(record);
@@ -129,6 +146,8 @@ std::string warnings_text(const Record& record) {
 }
 
 std::string to_text(const Record& record) {
+  if (record.command == "cv") return cv_text(record) + footer(record);
+  if (record.command == "regress") return regress_text(record) + footer(record);
   if (record.results.size() > kMostInDetail) return as_table(record) + footer(record);
   std::string text;
   for (const Result& result : record.results) {

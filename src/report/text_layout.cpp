@@ -53,7 +53,8 @@ std::string wrapped(std::string_view text, size_t indent, size_t hanging) {
 }
 
 std::string histogram_text(const Histogram& histogram, double point, double low, double high) {
-  static constexpr std::array<std::string_view, 9> kBars = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+  static constexpr std::array<std::string_view, 9> kBars = {" ", "▁", "▂", "▃", "▄",
+                                                            "▅", "▆", "▇", "█"};
   constexpr int kHeight = 3;
   constexpr double kMargin = 20;  // columns that an interval may add on each side
   if (histogram.counts.empty()) return "";
@@ -63,7 +64,9 @@ std::string histogram_text(const Histogram& histogram, double point, double low,
     const double bin = std::floor((value - histogram.low) / step);
     return static_cast<int>(std::clamp(std::isnan(bin) ? 0 : bin, -kMargin, bins - 1 + kMargin));
   };
-  const auto is_shown = [&](double value) { return std::abs(value - histogram.low - step * bins / 2) < step * (bins / 2 + kMargin); };
+  const auto is_shown = [&](double value) {
+    return std::abs(value - histogram.low - step * bins / 2) < step * (bins / 2 + kMargin);
+  };
   const auto extent = [&](double value) { return std::isfinite(value) ? place(value) : 0; };
   const int first = std::min({0, extent(low), extent(point)});
   const int last = std::max({static_cast<int>(bins) - 1, extent(high), extent(point)});
@@ -74,7 +77,8 @@ std::string histogram_text(const Histogram& histogram, double point, double low,
   for (int row = kHeight; row-- > 0;) {
     std::vector<std::string_view> cells(width, " ");
     for (size_t bin = 0; bin < histogram.counts.size(); ++bin) {
-      const double eighths = std::ceil(8 * kHeight * static_cast<double>(histogram.counts[bin]) / tallest);
+      const double eighths =
+          std::ceil(8 * kHeight * static_cast<double>(histogram.counts[bin]) / tallest);
       cells[bin - first] = kBars[std::clamp(static_cast<int>(eighths) - 8 * row, 0, 8)];
     }
     text += joined(cells);
@@ -87,7 +91,8 @@ std::string histogram_text(const Histogram& histogram, double point, double low,
     marks[from] = is_shown(low) ? "├" : "←";
     marks[to] = is_shown(high) ? "┤" : "→";
   }
-  marks[std::clamp(place(point), first, last) - first] = is_shown(point) ? "●" : (point < histogram.low ? "←" : "→");
+  marks[std::clamp(place(point), first, last) - first] =
+      is_shown(point) ? "●" : (point < histogram.low ? "←" : "→");
   const std::string left = rounded(histogram.low + first * step, step);
   const std::string right = rounded(histogram.low + (last + 1) * step, step);
   const size_t gap = std::max(width, left.size() + right.size() + 1) - left.size() - right.size();

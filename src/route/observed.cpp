@@ -99,7 +99,8 @@ std::vector<std::vector<double>> influence_values(const Plan& plan, Progress& pr
     for (size_t leaf = 0; leaf < part.size(); ++leaf) {
       unit_influence(part.leaf(leaf), observed, progress, of_leaf);
       const double slope = evaluator.slope(index, leaf)[0];
-      for (size_t unit = 0; unit < influence.size(); ++unit) influence[unit] += slope * of_leaf[unit];
+      for (size_t unit = 0; unit < influence.size(); ++unit)
+        influence[unit] += slope * of_leaf[unit];
     }
   }
   return parts;
@@ -128,7 +129,8 @@ LeaveOneOut leave_one_out(const Plan& plan, bool may_merge, Progress& progress) 
       LeftOut& left_out = strata.emplace_back();
       left_out.changes.assign(&changes[stratum.begin], changes.data() + stratum.end);
       if (design.clustered() || design.counts.empty()) continue;
-      left_out.copies.assign(design.counts.data() + stratum.begin, design.counts.data() + stratum.end);
+      left_out.copies.assign(design.counts.data() + stratum.begin,
+                             design.counts.data() + stratum.end);
     }
   }
   return {std::move(strata), 4 * kEpsilon * std::abs(evaluator.deviations()[0])};

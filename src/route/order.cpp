@@ -32,7 +32,8 @@ class OrderRoute {
     std::vector<double> ranks;
     for (const QuantileLeaf* leaf : leaves) {
       const QuantilePosition position(leaf->probability(), n_);
-      quantiles_.push_back({leaf->probability(), position, job.errors ? &leaf->spread(n_) : nullptr});
+      quantiles_.push_back(
+          {leaf->probability(), position, job.errors ? &leaf->spread(n_) : nullptr});
       ranks.push_back(position.rank);
       if (position.fraction > 0) ranks.push_back(position.rank + 1);
     }
@@ -106,7 +107,8 @@ class OrderRoute {
         // The correlation of the two quantiles' steps of influence.
         const auto [low, high] = std::minmax(one.probability, quantiles_[b].probability);
         const double correlation = a == b ? 1 : std::sqrt(low * (1 - high) / (high * (1 - low)));
-        evaluator.covariance(job_.index, a, b)[lane] = one.error * quantiles_[b].error * correlation;
+        evaluator.covariance(job_.index, a, b)[lane] =
+            one.error * quantiles_[b].error * correlation;
       }
     }
   }

@@ -20,11 +20,11 @@ void append_blocks(const Design& design, size_t stratum, Randomness& random,
   for (size_t left = units; left > 0;) {
     const auto expected = static_cast<size_t>(std::ceil(static_cast<double>(left) / length));
     for (const uint32_t first : draw_indices(random.vector, starts, expected, random.indices)) {
-      const size_t drawn =
-          kind == Blocks::Kind::stationary
-              ? 1 + static_cast<int64_t>(scale * draw_exponential(random.scalar))
-              : fixed;
-      segments.push_back({static_cast<uint32_t>(stratum), first, static_cast<Row>(std::min(drawn, left))});
+      const size_t drawn = kind == Blocks::Kind::stationary
+                               ? 1 + static_cast<int64_t>(scale * draw_exponential(random.scalar))
+                               : fixed;
+      segments.push_back(
+          {static_cast<uint32_t>(stratum), first, static_cast<Row>(std::min(drawn, left))});
       left -= segments.back().length;
       if (left == 0) break;
     }

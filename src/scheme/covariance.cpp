@@ -11,8 +11,8 @@ namespace {
 
 // Centring first on a drawn value makes a resample of equal values give exactly 0.
 void centre(std::span<double> influence, std::span<const double> weights, double drawn) {
-  const double first = influence[std::ranges::find_if(weights, [](double w) { return w > 0; }) -
-                                 weights.begin()];
+  const double first =
+      influence[std::ranges::find_if(weights, [](double w) { return w > 0; }) - weights.begin()];
   for (double& value : influence) value -= first;
   const double mean = dot(influence, weights) / drawn;
   for (double& value : influence) value -= mean;
@@ -37,7 +37,8 @@ std::vector<double> block_scores(const Draw& draw, size_t stratum, std::span<con
   std::partial_sum(series.begin(), series.end(), running.begin() + 1);
   std::vector<double> scores;
   for (const Segment& block : draw.segments) {
-    if (block.stratum == stratum) scores.push_back(circular_sum(running, block.first, block.length));
+    if (block.stratum == stratum)
+      scores.push_back(circular_sum(running, block.first, block.length));
   }
   const size_t length =
       std::clamp<size_t>(std::llround(draw.design->blocks->length), 1, (series.size() + 1) / 2);

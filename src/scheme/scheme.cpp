@@ -25,8 +25,9 @@ constexpr std::array<Rule, 5> kSchemes = {{
 
 void redraw(Randomness& random, Draw& draw) {
   const Design& design = *draw.design;
-  const Scheme scheme =
-      std::ranges::find_if(kSchemes, [&](const Rule& rule) { return rule.applies(design); })->scheme;
+  const Scheme scheme = std::ranges::find_if(kSchemes, [&](const Rule& rule) {
+                          return rule.applies(design);
+                        })->scheme;
   std::ranges::fill(draw.unit_weights(), 0);
   draw.segments.clear();
   for (size_t stratum = 0; stratum < design.strata.size(); ++stratum) scheme(stratum, random, draw);

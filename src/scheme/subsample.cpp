@@ -20,7 +20,8 @@ std::span<const Row> SubsamplePicker::pick(const Design& design, size_t stratum,
   if (taken_.size() < units) taken_.resize(units);
   picked_.clear();
   while (picked_.size() < wanted) {
-    for (const Row unit : draw_indices(random.vector, units, wanted - picked_.size(), random.indices)) {
+    for (const Row unit :
+         draw_indices(random.vector, units, wanted - picked_.size(), random.indices)) {
       if (!taken_[unit]) picked_.push_back(unit);
       taken_[unit] = true;
     }

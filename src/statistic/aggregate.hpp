@@ -18,7 +18,16 @@ struct Arguments {
 /// One row of the catalogue of aggregates.
 struct Aggregate {
   /// Which interval and test suit it. A `geometric` aggregate is given the logs of its column.
-  enum class Family : uint8_t { other, mean, quantile, centre, geometric, variance, deviation, correlation };
+  enum class Family : uint8_t {
+    other,
+    mean,
+    quantile,
+    centre,
+    geometric,
+    variance,
+    deviation,
+    correlation
+  };
   /// What the values of a column must be.
   enum class Domain : uint8_t { any, not_negative, positive };
   struct Parameter {

@@ -36,9 +36,15 @@ std::optional<double> percentile_in(std::string_view name) {
 std::string suggest_name(std::string_view wanted) {
   std::vector<std::string> names = function_names();
   for (const Aggregate& aggregate : catalogue()) names.emplace_back(aggregate.name);
-  for (const auto& [other, ours] : {std::pair("avg", "mean"), {"average", "mean"}, {"std", "sd"},
-                                    {"stdev", "sd"}, {"stddev", "sd"}, {"variance", "var"},
-                                    {"correlation", "cor"}, {"pearson", "cor"}, {"ln", "log"},
+  for (const auto& [other, ours] : {std::pair("avg", "mean"),
+                                    {"average", "mean"},
+                                    {"std", "sd"},
+                                    {"stdev", "sd"},
+                                    {"stddev", "sd"},
+                                    {"variance", "var"},
+                                    {"correlation", "cor"},
+                                    {"pearson", "cor"},
+                                    {"ln", "log"},
                                     {"percentile", "quantile"}}) {
     if (same_ignoring_case(wanted, other)) wanted = ours;
   }
@@ -78,8 +84,10 @@ void Definition::check_outer(Syntax& node) {
 void Definition::check_rows(const Syntax& node) const {
   if (node.kind == Kind::call) {
     if (find_aggregate(node.text) != nullptr || percentile_in(node.text)) {
-      fail("One aggregate cannot stand inside another. Combine them outside, as in "
-           "mean(x) - median(x).{}", where(node));
+      fail(
+          "One aggregate cannot stand inside another. Combine them outside, as in "
+          "mean(x) - median(x).{}",
+          where(node));
     }
     fail("There is no function {}.{} The functions of a row are {}.{}", in_quotes(node.text),
          suggest_name(node.text), listed(function_names()), where(node));
@@ -94,7 +102,8 @@ Definition::Call Definition::check_call(const Syntax& node) {
     const std::string hint = suggest_name(node.text);
     fail("{} is not a statistic.{}{}", in_quotes(node.text),
          hint.empty() && node.kind == Kind::name
-             ? fmt::format(" A column goes inside one, as in mean({}).", printable(spelled(node.text)))
+             ? fmt::format(" A column goes inside one, as in mean({}).",
+                           printable(spelled(node.text)))
              : hint,
          where(node));
   }
@@ -206,7 +215,8 @@ Term Definition::build(Part& part, size_t first_column) const {
     if (node.kind == Kind::number) return graph.constant(node.number);
     if (node.kind != Kind::operation) return terms[static_cast<size_t>(node.number)];
     const Term left = self(self, node.children[0]);
-    return graph.make(node.op, left, node.children.size() > 1 ? self(self, node.children[1]) : left);
+    return graph.make(node.op, left,
+                      node.children.size() > 1 ? self(self, node.children[1]) : left);
   };
   return assemble(assemble, syntax_);
 }

@@ -49,7 +49,9 @@ Term Graph::add(const Node& node) {
 
 Term Graph::constant(double value) { return add({.kind = Kind::constant, .value = value}); }
 
-Term Graph::input() { return add({.kind = Kind::input, .a = static_cast<uint32_t>(nodes_.size())}); }
+Term Graph::input() {
+  return add({.kind = Kind::input, .a = static_cast<uint32_t>(nodes_.size())});
+}
 
 bool Graph::is(Term term, double value) const {
   return nodes_[term.node].kind == Kind::constant && nodes_[term.node].value == value;

@@ -36,7 +36,8 @@ Term Part::quantile(const Variable& variable, double probability) {
   const double unit = variable.sorted().unit;
   for (size_t index = 0; index < size(); ++index) {
     const auto* known = dynamic_cast<const QuantileLeaf*>(&leaf(index));
-    if (known != nullptr && &known->variable() == &variable && known->probability() == probability) {
+    if (known != nullptr && &known->variable() == &variable &&
+        known->probability() == probability) {
       return term(index) * unit;
     }
   }

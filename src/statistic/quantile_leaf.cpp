@@ -61,9 +61,10 @@ bool QuantileLeaf::without_each_cluster(const Draw& observed, std::span<double> 
       return variable_.sorted().values[std::ranges::upper_bound(reached, rank) - reached.begin()];
     };
     const QuantilePosition position(probability_, left);
-    out[unit] = left == 0 ? kNaN
-                          : position.between(remaining_value(position.rank),
-                                             remaining_value(std::min(position.rank + 1, left - 1)));
+    out[unit] = left == 0
+                    ? kNaN
+                    : position.between(remaining_value(position.rank),
+                                       remaining_value(std::min(position.rank + 1, left - 1)));
   }
   return true;
 }
@@ -79,7 +80,8 @@ bool QuantileLeaf::influence(const Draw& draw, std::span<double> out) const {
   std::ranges::fill(out, 0);
   add_sides(variable_.values(), window[exact.lead()] * variable_.sorted().unit, out);
   const auto sums = power_sums(out, draw.weights, 0, 1);
-  const double step_variance = (sums[1] - square(sums[0]) / draw.size) * draw.size / (draw.size - 1);
+  const double step_variance =
+      (sums[1] - square(sums[0]) / draw.size) * draw.size / (draw.size - 1);
   const double height = step_variance > 0 ? std::sqrt(exact.variance(window) / step_variance) : 0;
   for (double& value : out) value *= height;
   return true;

@@ -21,7 +21,7 @@ class QuantileSpread {
 
  private:
   struct Cell {
-    double chance;      // that this value is one of the two that the quantile mixes, by their shares
+    double chance;  // that this value is one of the two that the quantile mixes, by their shares
     double gap_chance;  // that the step up from this value lies between those two
     double decay;
   };

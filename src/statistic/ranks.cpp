@@ -28,12 +28,14 @@ void order_statistics(const Variable& variable, const Draw& draw, double first_r
   // Walk in from the nearer end, eight rows at a stride while the window is further off.
   const bool downwards = 2 * first_rank > draw.size;
   const auto at = [&](size_t step) { return downwards ? order.size() - 1 - step : step; };
-  double to_skip = downwards ? draw.size - first_rank - static_cast<double>(out.size()) : first_rank;
+  double to_skip =
+      downwards ? draw.size - first_rank - static_cast<double>(out.size()) : first_rank;
   size_t step = 0;
   for (; step + 8 <= order.size(); step += 8) {
     const Row* rows = &order[downwards ? at(step + 7) : step];
     const auto four = [&](size_t i) {
-      return (weights[rows[i]] + weights[rows[i + 1]]) + (weights[rows[i + 2]] + weights[rows[i + 3]]);
+      return (weights[rows[i]] + weights[rows[i + 1]]) +
+             (weights[rows[i + 2]] + weights[rows[i + 3]]);
     };
     const double stride = four(0) + four(4);
     if (stride > to_skip) break;

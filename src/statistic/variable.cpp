@@ -21,7 +21,8 @@ double typical_value(const Values& values, const Design& design) {
   for (size_t i = 0; i < wanted; ++i) {
     const double at = (static_cast<double>(i) + 0.5) * size / static_cast<double>(wanted);
     if (design.counts.empty()) row = static_cast<size_t>(at);
-    while (!design.counts.empty() && passed + design.counts[row] <= at) passed += design.counts[row++];
+    while (!design.counts.empty() && passed + design.counts[row] <= at)
+      passed += design.counts[row++];
     picked[i] = values[row];
   }
   std::sort(picked.begin(), picked.end());

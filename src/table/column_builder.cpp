@@ -84,7 +84,11 @@ TableColumn ColumnBuilder::finish() {
 std::vector<ColumnBuilder> builders_for(std::span<const std::string> names,
                                         const Request& request) {
   std::vector<ColumnBuilder> builders(names.size());
-  for (ColumnBuilder& builder : builders) builder.wants_numbers = request.all_numbers;
+  for (ColumnBuilder& builder : builders) {
+    builder.wants_numbers = request.all_numbers || request.all_either;
+    builder.wants_labels_of_text = request.all_either;
+  }
+  if (request.first_as_labels && !builders.empty()) builders[0].wants_labels = true;
   for (const Request::Use& use : request.uses) {
     ColumnBuilder& builder = builders[find_column(names, use)];
     (use.view == Request::View::labels ? builder.wants_labels : builder.wants_numbers) = true;

@@ -67,9 +67,8 @@ class RowCollector {
  private:
   void start_table() {
     const std::vector<std::string> first_row = names_;
-    const bool is_data = std::ranges::all_of(first_row, [](const std::string& cell) {
-      return parse_cell(cell).has_value();
-    });
+    const bool is_data = std::ranges::all_of(
+        first_row, [](const std::string& cell) { return parse_cell(cell).has_value(); });
     for (size_t i = 0; is_data && i < names_.size(); ++i) {
       names_[i] = names_.size() == 1 ? "x" : fmt::format("x{}", i + 1);
     }
@@ -128,7 +127,8 @@ Table read_delimited(const File& file, const Request& request) {
   Callbacks callbacks{{source, request}};
   const auto check = [&](bool parsed) {
     if (callbacks.failure) std::rethrow_exception(callbacks.failure);
-    if (!parsed) fail("Line {} of {} has a stray or unclosed quote.", callbacks.rows.line(), source);
+    if (!parsed)
+      fail("Line {} of {} has a stray or unclosed quote.", callbacks.rows.line(), source);
   };
 
   std::vector<char> buffer(size_t{1} << 16U);

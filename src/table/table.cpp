@@ -49,10 +49,9 @@ const Values& Table::numbers(std::string_view name) const {
   if (const auto& cell = found.first_text) {
     fail("Column {} has {} in {}, which is not a finite number. {}", in_quotes(name),
          in_quotes(cell->text), place(cell->row),
-         found.has_number
-             ? "Correct the cell, or empty it to leave that row out."
-             : fmt::format("A text column can be compared, as in mean({} == \"{}\").",
-                           printable(name), printable(cell->text.substr(0, 40))));
+         found.has_number ? "Correct the cell, or empty it to leave that row out."
+                          : fmt::format("A text column can be compared, as in mean({} == \"{}\").",
+                                        printable(name), printable(cell->text.substr(0, 40))));
   }
   return found.numbers;
 }

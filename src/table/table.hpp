@@ -58,6 +58,8 @@ struct Request {
   };
 
   std::vector<Use> uses;
+  bool first_as_labels = false;  ///< the first column too, whatever its name
+  bool all_either = false;       ///< every column as `View::either`, for a model of all of them
   bool all_numbers = false;  ///< every column as numbers, to find the one that a bare name means
 };
 
@@ -75,6 +77,8 @@ class Table {
   const Labels& labels(std::string_view name) const { return column(name).labels; }
   /// The column's numbers. Text among them is an error.
   const Values& numbers(std::string_view name) const;
+  /// What the reader left out or merged, for the record's notes.
+  std::vector<std::string> notes;
   /// "line 7 of mice.csv", for a message.
   std::string place(size_t row) const;
 

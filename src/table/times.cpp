@@ -17,8 +17,9 @@ namespace {
 
 // strptime formats, in which '/' also stands for '-' and '.'. The empty one is a time alone.
 constexpr std::array kDateFormats = {
-    "%Y/%m/%d", "%d/%m/%Y",  "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y",     "%d %b %Y", "%d/%b/%Y", "%d/%b/%y",
-    "%b %d, %Y", "%b %d %Y", "%Y/%m",    "%m/%Y",    "%b %Y", "%b/%Y", "%b/%y", "%a, %d %b %Y", ""};
+    "%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y",  "%d/%m/%y",     "%m/%d/%y", "%d %b %Y",
+    "%d/%b/%Y", "%d/%b/%y", "%b %d, %Y", "%b %d %Y",     "%Y/%m",    "%m/%Y",
+    "%b %Y",    "%b/%Y",    "%b/%y",     "%a, %d %b %Y", ""};
 
 // Seconds into the day, less the zone's offset.
 std::optional<double> time_of_day(const char* text) {
@@ -41,12 +42,15 @@ std::optional<double> time_of_day(const char* text) {
     if (rest == nullptr || *rest != '\0') return std::nullopt;
   }
   if (std::isnan(seconds)) return std::nullopt;
-  return 3600.0 * clock.tm_hour + 60.0 * clock.tm_min + seconds - static_cast<double>(clock.tm_gmtoff);
+  return 3600.0 * clock.tm_hour + 60.0 * clock.tm_min + seconds -
+         static_cast<double>(clock.tm_gmtoff);
 }
 
 std::optional<double> seconds_since_1970(std::string text, std::string_view format) {
-  const auto date_end = text.begin() + static_cast<ptrdiff_t>(std::min(text.size(), text.find(':')));
-  std::replace_if(text.begin(), date_end, [](char c) { return c == '-' || c == '.'; }, '/');
+  const auto date_end =
+      text.begin() + static_cast<ptrdiff_t>(std::min(text.size(), text.find(':')));
+  std::replace_if(
+      text.begin(), date_end, [](char c) { return c == '-' || c == '.'; }, '/');
   std::tm fields{};
   fields.tm_year = 70;
   fields.tm_mday = 1;
@@ -57,7 +61,8 @@ std::optional<double> seconds_since_1970(std::string text, std::string_view form
                                          std::chrono::day(fields.tm_mday));
   const auto clock = time_of_day(rest);
   if (!date.ok() || !clock) return std::nullopt;
-  return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) + *clock;
+  return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
+         *clock;
 }
 
 // As many of the levels as can be read, from the first on.
@@ -79,22 +84,24 @@ std::vector<double> times_of_levels(const Table& table, std::string_view column)
   std::vector<double> best = read_all(labels.levels, parse_cell);
   if (best.size() == labels.levels.size()) return best;
   for (const char* format : kDateFormats) {
-    auto times = read_all(labels.levels,
-                          [&](const std::string& text) { return seconds_since_1970(text, format); });
+    auto times = read_all(
+        labels.levels, [&](const std::string& text) { return seconds_since_1970(text, format); });
     if (best.size() == labels.levels.size() && times.size() == best.size() &&
         sorting_order(times) != sorting_order(best)) {
       const size_t level = std::ranges::mismatch(times, best).in1 - times.begin();
-      fail("Column {} could have the day or the month first, as in {}, and the order of the rows "
-           "depends on which. Write dates as 2024-03-31.",
-           in_quotes(column), in_quotes(labels.levels[level]));
+      fail(
+          "Column {} could have the day or the month first, as in {}, and the order of the rows "
+          "depends on which. Write dates as 2024-03-31.",
+          in_quotes(column), in_quotes(labels.levels[level]));
     }
     if (times.size() > best.size()) best = std::move(times);
   }
   if (best.size() == labels.levels.size()) return best;
   const size_t row = std::ranges::find(labels.codes, best.size()) - labels.codes.begin();
-  fail("Column {} has {} in {}, which is not a number or a date{}. Write dates as 2024-03-31 14:05.",
-       in_quotes(column), in_quotes(labels.levels[best.size()]), table.place(row),
-       best.empty() ? "" : " like those above it");
+  fail(
+      "Column {} has {} in {}, which is not a number or a date{}. Write dates as 2024-03-31 14:05.",
+      in_quotes(column), in_quotes(labels.levels[best.size()]), table.place(row),
+      best.empty() ? "" : " like those above it");
 }
 
 }  // namespace restrap

@@ -17,7 +17,8 @@ void warn(Warnings& warnings, const char* code, const Result& result,
       {code, subject_of(result) + ": " + fmt::format(message, std::forward<Args>(args)...)});
 }
 
-void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result, Warnings& warnings) {
+void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
+                     Warnings& warnings) {
   if (std::isinf(extreme.size_needed)) {
     warn(warnings, "extreme", result,
          "no resample can pass the sample's {}, so the bootstrap fails here. {} If the values have "
@@ -39,7 +40,8 @@ void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
 
 void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings) {
   double fewest = kInfinity;
-  for (const Part& part : plan.parts()) fewest = std::min(fewest, part.design().independent_units());
+  for (const Part& part : plan.parts())
+    fewest = std::min(fewest, part.design().independent_units());
   const bool clustered = plan.parts()[0].design().clustered();
   const std::string units = counted(fewest, clustered ? "cluster" : "value");
   const char* where = plan.parts().size() > 1 ? " in a group" : "";
@@ -63,7 +65,8 @@ void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, War
     warn(warnings, "heavy-tail", result,
          "the largest values fall off so slowly (tail index {:.2f}) that the data may have no "
          "variance{}. {} A median or trimmed_mean is far more stable.",
-         1 / tail->shape, tail->shape + tail->error >= 1 ? ", and the mean itself may not exist" : "",
+         1 / tail->shape,
+         tail->shape + tail->error >= 1 ? ", and the mean itself may not exist" : "",
          handled ? "The interval allows for that as far as any can."
                  : "This interval may be too narrow; --interval auto widens it.");
   }
@@ -86,16 +89,19 @@ void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, War
 
 void warn_of_replicates(const Result& result, size_t resamples, Warnings& warnings) {
   if (result.se == 0) {
-    warn(warnings, "degenerate", result,
-         "every resample gave the same value, so the bootstrap sees no uncertainty. That reflects "
-         "equal or heavily tied values, not certainty; finer measurements or more data would help.");
+    warn(
+        warnings, "degenerate", result,
+        "every resample gave the same value, so the bootstrap sees no uncertainty. That reflects "
+        "equal or heavily tied values, not certainty; finer measurements or more data would help.");
   }
   if (result.undefined > 0) {
     warn(warnings, "undefined", result,
-         "{} of {} resamples had no value (a constant column, or a division by 0) and were left out. "
+         "{} of {} resamples had no value (a constant column, or a division by 0) and were left "
+         "out. "
          "If that is more than a few in a hundred, the interval is doubtful: collect more data, or "
          "keep rare kinds of row in every resample with --strata.",
-         with_commas(static_cast<double>(result.undefined)), with_commas(static_cast<double>(resamples)));
+         with_commas(static_cast<double>(result.undefined)),
+         with_commas(static_cast<double>(resamples)));
   }
 }
 
@@ -111,12 +117,14 @@ void warn_of_thin_tail(const Result& result, const Interval& interval, double su
                      : "It sits at the edge of what resampling can reach; try --interval auto.");
 }
 
-bool check_estimable(const Design& design, bool is_alone, const Result& result, Warnings& warnings) {
+bool check_estimable(const Design& design, bool is_alone, const Result& result,
+                     Warnings& warnings) {
   try {
     check_design(design, result.group ? "group " + in_quotes(*result.group) : "the data");
   } catch (const Error& error) {
     if (is_alone) throw;
-    warn(warnings, "small-sample", result, "{} It gets no standard error or interval.", error.what());
+    warn(warnings, "small-sample", result, "{} It gets no standard error or interval.",
+         error.what());
     return false;
   }
   if (std::isfinite(result.estimate)) return true;

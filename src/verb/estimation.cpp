@@ -30,9 +30,11 @@ Bootstrap& Estimation::for_auto() {
   const bool may_choose = settings_.block_kind ? !settings_.block_length : found_dependence();
   if (!may_choose) return stated_;
   if (!blocked_) {
-    const auto kind = settings_.block_kind_is_stated ? *settings_.block_kind : Blocks::Kind::circular;
+    const auto kind =
+        settings_.block_kind_is_stated ? *settings_.block_kind : Blocks::Kind::circular;
     const auto blocks = fitted_blocks(stated_.plan(), kind, 2, stated_.workers().progress());
-    blocked_.emplace(stated_.redesigned([&](Design& design, size_t part) { design.blocks = blocks[part]; }));
+    blocked_.emplace(
+        stated_.redesigned([&](Design& design, size_t part) { design.blocks = blocks[part]; }));
   }
   return *blocked_;
 }
@@ -126,7 +128,8 @@ Histogram histogram_of(const Distribution& replicates) {
   auto start = std::ranges::lower_bound(sorted, histogram.low);
   for (size_t bin = 1; bin <= kBins; ++bin) {
     const double share = static_cast<double>(bin) / kBins;
-    const auto end = std::upper_bound(start, sorted.end(), std::lerp(histogram.low, histogram.high, share));
+    const auto end =
+        std::upper_bound(start, sorted.end(), std::lerp(histogram.low, histogram.high, share));
     histogram.counts.push_back(end - start);
     start = end;
   }

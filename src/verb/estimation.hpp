@@ -17,7 +17,8 @@ class Estimation {
 
   double estimate() const { return stated_.estimate(); }
   const Diagnosis& diagnosis() const { return diagnosis_; }
-  /// The bootstrap behind the first interval, which for auto may be of blocks that nobody asked for.
+  /// The bootstrap behind the first interval, which for auto may be of blocks that nobody asked
+  /// for.
   Bootstrap& leading();
 
   Choice automatic();

@@ -27,7 +27,8 @@ std::vector<Unit> named_units(const LeaveOneOut& left_out, const Design& stated,
       const Range rows = design.rows_of(units.size());
       const Row first = layout.table_row(rows.begin);
       const auto name = [&](Row row) {
-        return clusters != nullptr ? clusters->levels[clusters->codes[row]] : std::to_string(row + 1);
+        return clusters != nullptr ? clusters->levels[clusters->codes[row]]
+                                   : std::to_string(row + 1);
       };
       units.push_back({first, name(first), change});
       if (stated.blocks) units.back().name += " to " + name(layout.table_row(rows.end - 1));
@@ -40,17 +41,25 @@ std::vector<Unit> named_units(const LeaveOneOut& left_out, const Design& stated,
 void warn_of(const Jackknife& summary, const Plan& plan, const Result& result, Warnings& warnings) {
   const std::string subject = subject_of(result);
   if (plan.kind() == Leaf::Kind::stepwise) {
-    warnings.push_back({"nonsmooth", subject + ": a quantile moves in steps, so its jackknife standard "
-                                     "error and bias are unreliable at any sample size. Use `restrap ci` for those."});
+    warnings.push_back(
+        {"nonsmooth",
+         subject +
+             ": a quantile moves in steps, so its jackknife standard "
+             "error and bias are unreliable at any sample size. Use `restrap ci` for those."});
   }
   if (summary.undefined > 0) {
-    warnings.push_back({"undefined",
-                        fmt::format("{}: there is no value without {}, so the jackknife has no standard "
-                                    "error or bias. The result rests on too few distinct rows; collect more.",
-                                    subject, summary.undefined == 1 ? "one of the units" : "any one of " + counted(summary.undefined, "unit"))});
+    warnings.push_back(
+        {"undefined",
+         fmt::format("{}: there is no value without {}, so the jackknife has no standard "
+                     "error or bias. The result rests on too few distinct rows; collect more.",
+                     subject,
+                     summary.undefined == 1 ? "one of the units"
+                                            : "any one of " + counted(summary.undefined, "unit"))});
   } else if (summary.error == 0) {
-    warnings.push_back({"degenerate", subject + ": leaving out any one unit gives the same value, so the "
-                                      "standard error is 0. That reflects equal or tied values, not certainty; try `restrap ci`."});
+    warnings.push_back({"degenerate", subject +
+                                          ": leaving out any one unit gives the same value, so the "
+                                          "standard error is 0. That reflects equal or tied "
+                                          "values, not certainty; try `restrap ci`."});
   }
 }
 

@@ -47,6 +47,12 @@ void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
   }
 }
 
+void Job::note(const std::vector<std::string>& notes) {
+  for (const std::string& text : notes) {
+    if (std::ranges::find(record.notes, text) == record.notes.end()) record.notes.push_back(text);
+  }
+}
+
 Record Job::finish() {
   constexpr size_t kMostShown = 4;
   std::map<std::string, size_t> seen;
@@ -58,8 +64,9 @@ Record Job::finish() {
   }
   for (const auto& [code, count] : seen) {
     if (count <= kMostShown) continue;
-    kept.push_back({code, fmt::format("The same goes for {}.",
-                                      counted(static_cast<double>(count - kMostShown), "more result"))});
+    kept.push_back(
+        {code, fmt::format("The same goes for {}.",
+                           counted(static_cast<double>(count - kMostShown), "more result"))});
   }
   record.warnings = std::move(kept);
   return std::move(record);

@@ -34,6 +34,9 @@ class Job {
   using Task = std::function<void(size_t index, const Workers&, Result&, Warnings&)>;
   void add_results(const std::vector<size_t>& rows, const Task& task);
 
+  /// Adds each note that the record does not have yet.
+  void note(const std::vector<std::string>& notes);
+
   /// The record, with long runs of like warnings cut short.
   Record finish();
 };

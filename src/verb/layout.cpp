@@ -19,8 +19,10 @@ void check_counts(const Table& table, const std::string& column) {
   for (size_t row = 0; row < counts.size(); ++row) {
     if (std::isnan(counts[row])) continue;
     if (counts[row] < 0 || counts[row] != std::floor(counts[row])) {
-      fail("The count in {} is {}, but a count is a whole number, 0 or more. For weights, use "
-           "weighted_mean(x, w).", table.place(row), counts[row]);
+      fail(
+          "The count in {} is {}, but a count is a whole number, 0 or more. For weights, use "
+          "weighted_mean(x, w).",
+          table.place(row), counts[row]);
     }
     sum += counts[row];
   }
@@ -78,14 +80,16 @@ void DesignColumns::gather_clusters(std::vector<Row>& rows) const {
     const Row row = rows[place];
     const uint32_t code = cluster_->codes[row];
     const bool continues = place > 0 && cluster_->codes[rows[place - 1]] == code;
-    places[place] = continues ? places[place - 1] : first_place.try_emplace(code, place).first->second;
+    places[place] =
+        continues ? places[place - 1] : first_place.try_emplace(code, place).first->second;
     for (const Labels* stratum : strata_) {
       const uint32_t first = stratum->codes[rows[places[place]]];
       if (stratum->codes[row] == first) continue;
-      fail("Cluster {} has rows in strata {} and {} (see {}), but a cluster must lie in one "
-           "stratum. If these are different clusters, give them different labels.",
-           in_quotes(cluster_->levels[code]), in_quotes(stratum->levels[first]),
-           in_quotes(stratum->levels[stratum->codes[row]]), table_.place(row));
+      fail(
+          "Cluster {} has rows in strata {} and {} (see {}), but a cluster must lie in one "
+          "stratum. If these are different clusters, give them different labels.",
+          in_quotes(cluster_->levels[code]), in_quotes(stratum->levels[first]),
+          in_quotes(stratum->levels[stratum->codes[row]]), table_.place(row));
     }
   }
   std::vector<Row> order(rows.size());
@@ -112,7 +116,8 @@ Layout DesignColumns::arrange(std::vector<Row> rows) const {
     const auto changes = [&](const Labels* labels) {
       return i > 0 && labels->codes[rows[i]] != labels->codes[rows[i - 1]];
     };
-    if (std::ranges::any_of(strata_, changes)) design.strata.push_back({design.units(), design.units()});
+    if (std::ranges::any_of(strata_, changes))
+      design.strata.push_back({design.units(), design.units()});
     const bool starts_unit = cluster_ == nullptr || i == 0 || changes(cluster_);
     design.strata.back().end += starts_unit ? 1 : 0;
     if (cluster_ == nullptr) continue;
@@ -141,19 +146,23 @@ void check_design(const Design& design, std::string_view where) {
          counted(units, noun));
   }
   if (units == static_cast<double>(design.strata.size())) {
-    fail("{} has {} strata of one {} each, so every resample would be the same. Use coarser strata.",
-         where, design.strata.size(), noun);
+    fail(
+        "{} has {} strata of one {} each, so every resample would be the same. Use coarser strata.",
+        where, design.strata.size(), noun);
   }
   for (const Range stratum : design.strata) {
     if (design.blocks && design.blocks->length >= static_cast<double>(stratum.size())) {
-      fail("The block length is {}, but {} has a series of only {}. A block must be shorter than "
-           "its series, and is usually much shorter.",
-           design.blocks->length, where, counted(static_cast<double>(stratum.size()), noun));
+      fail(
+          "The block length is {}, but {} has a series of only {}. A block must be shorter than "
+          "its series, and is usually much shorter.",
+          design.blocks->length, where, counted(static_cast<double>(stratum.size()), noun));
     }
   }
-  if (design.subsample > 0 && (design.subsample < 2 || static_cast<double>(design.subsample) >= units)) {
+  if (design.subsample > 0 &&
+      (design.subsample < 2 || static_cast<double>(design.subsample) >= units)) {
     fail("--subsample is {}, but it must be at least 2 and less than the {} of {}. Try {}.",
-         design.subsample, counted(units, noun), where, std::max(2.0, std::round(std::sqrt(units))));
+         design.subsample, counted(units, noun), where,
+         std::max(2.0, std::round(std::sqrt(units))));
   }
 }
 
@@ -162,7 +171,8 @@ std::string describe(const Design& design, std::string_view row_noun) {
   if (design.clustered()) text += " in " + counted(static_cast<double>(design.units()), "cluster");
   if (design.strata.size() > 1) text += fmt::format(", {} strata", design.strata.size());
   if (design.blocks) {
-    text += fmt::format(", {} blocks of {:.6g}", name_of(design.blocks->kind), design.blocks->length);
+    text +=
+        fmt::format(", {} blocks of {:.6g}", name_of(design.blocks->kind), design.blocks->length);
   }
   if (design.subsample > 0) text += fmt::format(", subsamples of {}", design.subsample);
   return text;

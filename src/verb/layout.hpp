@@ -31,7 +31,9 @@ class DesignColumns {
   /// Whether the row is there at all: a count of 0 says that it is not.
   bool is_present(size_t row) const { return counts_.empty() || counts_[row] != 0; }
   /// Whether rows are used as they stand, with no need to list them.
-  bool is_plain() const { return counts_.empty() && !cluster_ && times_.empty() && strata_.empty(); }
+  bool is_plain() const {
+    return counts_.empty() && !cluster_ && times_.empty() && strata_.empty();
+  }
 
   /// Sorts the rows into strata, clusters and time order. Blocks get the stated length, or else 1.
   Layout arrange(std::vector<Row> rows) const;

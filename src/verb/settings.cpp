@@ -25,16 +25,20 @@ void check_applicable(std::string_view verb, const Options& options) {
       fail("--{} does not apply to {}. It is for: {}.", option.name, verb, option.verbs);
     }
   }
+  if (options.samples && verb != "features" && verb != "cv") {
+    fail("--samples does not apply to {}. It is for: features cv.", verb);
+  }
 }
 
 Confidence confidence_of(const Options& options) {
   const double level = options.level.value_or(0.95);
   if (!(level > 0.5 && level < 1)) {
-    const double meant = level > 50 && level < 100 ? level / 100 : (level > 0 && level < 0.5 ? 1 - level : 0.95);
+    const double meant =
+        level > 50 && level < 100 ? level / 100 : (level > 0 && level < 0.5 ? 1 - level : 0.95);
     fail("--level is {}, but it must be above 0.5 and below 1, such as {:.6g}.", level, meant);
   }
-  return {level,
-          enum_of<Alternative>("alternative", options.alternative, {"two-sided", "less", "greater"})};
+  return {level, enum_of<Alternative>("alternative", options.alternative,
+                                      {"two-sided", "less", "greater"})};
 }
 
 std::vector<std::string> intervals_of(const Options& options) {
@@ -52,8 +56,10 @@ std::vector<std::string> intervals_of(const Options& options) {
       return name == "all" ? all : chosen;
     }
     if (std::ranges::find(all, name) == all.end()) {
-      fail("--interval {} does not apply to subsamples, which vary more than the whole sample. "
-           "Use auto or studentized.", name);
+      fail(
+          "--interval {} does not apply to subsamples, which vary more than the whole sample. "
+          "Use auto or studentized.",
+          name);
     }
     if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
   }

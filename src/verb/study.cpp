@@ -18,8 +18,10 @@ std::vector<Definition> define(const Statistics& statistics, const Settings& set
   for (const Definition& definition : definitions) {
     for (const Definition::Call& call : definition.calls()) {
       if (!call.aggregate->needs_order || settings.block_kind) continue;
-      fail("{} depends on the order of the rows, which only blocks keep. Add --block stationary, "
-           "or --time COLUMN.", call.aggregate->name);
+      fail(
+          "{} depends on the order of the rows, which only blocks keep. Add --block stationary, "
+          "or --time COLUMN.",
+          call.aggregate->name);
     }
   }
   return definitions;
@@ -40,8 +42,10 @@ void check_values(const Definition& definition, const Definition::Argument& argu
     if (!is_used(row)) continue;
     const double value = values[row];
     if (!std::isfinite(value)) {
-      fail("{} has no finite value in {}. Look for a division by 0, or the log or root of a "
-           "number that has none.", in_quotes(definition.text_of(argument)), table.place(row));
+      fail(
+          "{} has no finite value in {}. Look for a division by 0, or the log or root of a "
+          "number that has none.",
+          in_quotes(definition.text_of(argument)), table.place(row));
     }
     if ((argument.domain == Domain::not_negative && value < 0) ||
         (argument.domain == Domain::positive && value <= 0)) {
@@ -60,6 +64,7 @@ Study::Study(const Data& data, const Statistics& statistics, Job& job)
       request_(request_for(definitions_, job.options)),
       table_(load_table(data, request_)),
       design_columns_(table_, job.options, job.settings) {
+  job.note(table_.notes);
   if (request_.all_numbers) choose_bare_column(request_for({}, job.options));
 }
 
@@ -112,10 +117,11 @@ MissingRows Study::incomplete_rows(const Definition& definition) const {
   if (dropped == table_.rows()) fail("Every row lacks a value that {} needs.", formula);
   job_.record.warnings.push_back(
       {"missing",
-       fmt::format("{}: dropped {} of {} for a missing value, the first in {}. That is fair only if "
-                   "values are missing by chance; --missing error refuses such rows.",
-                   formula, with_commas(static_cast<double>(dropped)),
-                   counted(static_cast<double>(table_.rows()), "row"), table_.place(first))});
+       fmt::format(
+           "{}: dropped {} of {} for a missing value, the first in {}. That is fair only if "
+           "values are missing by chance; --missing error refuses such rows.",
+           formula, with_commas(static_cast<double>(dropped)),
+           counted(static_cast<double>(table_.rows()), "row"), table_.place(first))});
   return missing;
 }
 

@@ -40,7 +40,8 @@ class Study {
  private:
   void choose_bare_column(const Request& request);
   MissingRows incomplete_rows(const Definition& definition) const;
-  std::vector<Values> argument_values(const Definition& definition, const MissingRows& missing) const;
+  std::vector<Values> argument_values(const Definition& definition,
+                                      const MissingRows& missing) const;
 
   Job& job_;
   std::vector<Definition> definitions_;
