@@ -44,6 +44,7 @@ class RowCollector {
     last_terminator_ = terminator;
     line_ += second_of_pair ? 0 : 1;
     if (fields_ == 0) return;
+    while (request_.uneven_columns && fields_ < builders_.size()) builders_[fields_++].add("");
     if (builders_.empty()) {
       start_table();
     } else if (fields_ == builders_.size()) {

@@ -61,6 +61,8 @@ struct Request {
   bool first_as_labels = false;  ///< the first column too, whatever its name
   bool all_either = false;       ///< every column as `View::either`, for a model of all of them
   bool all_numbers = false;  ///< every column as numbers, to find the one that a bare name means
+  /// Columns may differ in length: a row may stop short, and a shorter column ends in NaN.
+  bool uneven_columns = false;
 };
 
 class Table {
