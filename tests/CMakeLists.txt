@@ -1,10 +1,23 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(restrap_tests ${test_sources})
 add_dependencies(restrap_tests restrap_command)
-target_compile_options(restrap_tests PRIVATE -O0)
 target_include_directories(restrap_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
 target_compile_definitions(restrap_tests PRIVATE
   RESTRAP_COMMAND="$<TARGET_FILE:restrap_command>" RESTRAP_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(restrap_tests PRIVATE restrap restrap_deps::GoogleTest restrap_deps::Highway
   restrap_deps::fmt restrap_deps::json restrap_deps::Boost restrap_deps::Eigen Threads::Threads)
-add_test(NAME unit COMMAND restrap_tests)
+
+# Compiling the tests takes longer than running them, so only the helpers' loops are optimised.
+target_compile_options(restrap_tests PRIVATE -O0)
+set(hot_helpers helpers/assertions.cpp helpers/samples.cpp)
+set_source_files_properties(${hot_helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+target_precompile_headers(restrap_tests PRIVATE
+  <gtest/gtest.h> <algorithm> <cmath> <functional> <numeric> <optional> <span> <stop_token> <variant>)
+
+set(shards 4)
+foreach(shard RANGE 1 ${shards})
+  math(EXPR index "${shard} - 1")
+  add_test(NAME unit_${shard} COMMAND restrap_tests --gtest_brief=1)
+  set_tests_properties(unit_${shard} PROPERTIES
+    ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
+endforeach()
