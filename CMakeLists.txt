@@ -43,7 +43,8 @@ target_include_directories(restrap PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(restrap PRIVATE Threads::Threads restrap_deps::Highway restrap_deps::Random123
   restrap_deps::Boost restrap_deps::fmt restrap_deps::libcsv restrap_deps::fast_float
-  restrap_deps::json restrap_deps::Eigen)
+  restrap_deps::json restrap_deps::Eigen restrap_deps::utf8proc restrap_deps::zlib
+  restrap_deps::minizip restrap_deps::Expat)
 set_source_files_properties(src/verb/job.cpp PROPERTIES
   COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
 

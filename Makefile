@@ -1,7 +1,8 @@
 # Everything is fetched and built under build/. Nothing is installed system-wide.
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PACKAGES := libhwy-dev librandom123-dev libboost-dev libfmt-dev libcli11-dev nlohmann-json3-dev \
-  libcsv-dev libfast-float-dev libeigen3-dev libgtest-dev
+  libcsv-dev libfast-float-dev libeigen3-dev libgtest-dev zlib1g-dev libminizip-dev libexpat1-dev \
+  libutf8proc-dev
 FETCHED := build/deps/fetched-$(firstword $(shell echo $(PACKAGES) | cksum))
 CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/deps/usr
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))

@@ -13,10 +13,53 @@ namespace {
 
 char separator_from(const std::string& text) {
   if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
   if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
-    fail("--sep must be one character, such as ';', or tab, not {}.", in_quotes(text));
+    fail("--sep must be one character, such as ';', or tab or space, not {}.", in_quotes(text));
   }
   return text[0];
+}
+
+char decimal_from(const std::string& text) {
+  if (text == "." || text == "point") return '.';
+  if (text == "," || text == "comma") return ',';
+  fail("--decimal must be point or comma, not {}.", in_quotes(text));
+}
+
+void add_file_options(CLI::App& command, const Verb& verb, Arguments& arguments) {
+  const auto add = [&](const char* name, const char* value, const char* help, auto set) {
+    const auto take = [&verb, name, set](const std::string& text) {
+      if (verb.most_files == 0) fail("{} does not apply to {}: it reads no file.", name, verb.name);
+      if (text.empty()) fail("{} needs a value.", name);
+      set(text);
+    };
+    command.add_option_function<std::string>(name, take, help)
+        ->type_name(value)
+        ->group(verb.most_files == 0 ? "" : "Input");
+  };
+  File& file = arguments.file;
+  add("--sep", "CHAR", "The separator: a character, tab or space (default: found from the file)",
+      [&](const std::string& text) { file.sep = separator_from(text); });
+  add("--decimal", "MARK", "point or comma (default: found from the file)",
+      [&](const std::string& text) { file.decimal = decimal_from(text); });
+  add("--encoding", "NAME", "Such as windows-1252 or utf-16 (default: utf-8)",
+      [&](const std::string& text) { file.encoding = text; });
+  add("--sheet", "NAME", "A workbook's sheet, by name or number (default: the first)",
+      [&](const std::string& text) { file.sheet = text; });
+}
+
+void add_output_options(CLI::App& command, Arguments& arguments) {
+  const auto add = [&](const char* name, std::string& path, const char* help) {
+    command.add_option(name, path, help)->type_name("FILE")->group("Output");
+  };
+  command.add_option("--format", arguments.format, "text (default), json or csv")
+      ->type_name("FORMAT")
+      ->group("Output");
+  add("-o,--output", arguments.output, "Write the result here, not to standard output");
+  add("--save-replicates", arguments.replicates, "Write every replicate to this CSV file");
+  if (command.get_name() != "cv") return;
+  add("--save-folds", arguments.folds, "Write each row's fold to this CSV file");
+  add("--save-predictions", arguments.predictions, "Write the held-out predictions");
 }
 
 // Options that do not apply to the verb are taken but hidden, so that the core can say why not.
@@ -37,7 +80,7 @@ void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
   const bool takes_statistics = verb.takes == Verb::Takes::statistics;
   command.footer(fmt::format("{}{}Examples:\n{}", takes_statistics ? kFormulaHelp : "",
                              takes_statistics ? "\n\n" : "", verb.examples));
-  command.add_option("file", arguments.inputs, "A CSV or TSV file, or - for standard input")
+  command.add_option("file", arguments.inputs, "A CSV, text, gzip or xlsx file, or - for standard input")
       ->type_name("");
   if (takes_statistics) {
     command
@@ -56,33 +99,8 @@ void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
       ->type_name("SHEET")
       ->group(verb.takes == Verb::Takes::nothing || command.get_name() == "cv" ? "Input" : "");
   for (const OptionInfo& info : option_table()) add_core_option(command, info, arguments.options);
-  command
-      .add_option_function<std::string>(
-          "--sep", [&](const std::string& text) { arguments.sep = separator_from(text); },
-          "The separator (default: a tab if the first line has one, else a comma)")
-      ->type_name("CHAR")
-      ->group("Input");
-  command.add_option("--format", arguments.format, "text (default), json or csv")
-      ->type_name("FORMAT")
-      ->group("Output");
-  command
-      .add_option("-o,--output", arguments.output, "Write the result here, not to standard output")
-      ->type_name("FILE")
-      ->group("Output");
-  command
-      .add_option("--save-replicates", arguments.replicates,
-                  "Write every replicate to this CSV file")
-      ->type_name("FILE")
-      ->group("Output");
-  if (command.get_name() == "cv") {
-    command.add_option("--save-folds", arguments.folds, "Write each row's fold to this CSV file")
-        ->type_name("FILE")
-        ->group("Output");
-    command
-        .add_option("--save-predictions", arguments.predictions, "Write the held-out predictions")
-        ->type_name("FILE")
-        ->group("Output");
-  }
+  add_file_options(command, verb, arguments);
+  add_output_options(command, arguments);
   command.allow_extras();
 }
 
@@ -139,7 +157,9 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
   if (arguments.inputs.size() < verb.fewest_files) {
     fail("{0} needs a file, or - for standard input. See restrap {0} --help.", verb.name);
   }
-  if (!arguments.samples.empty()) arguments.options.samples = File{arguments.samples};
+  if (!arguments.samples.empty()) {
+    arguments.options.samples = File{.path = arguments.samples, .encoding = arguments.file.encoding};
+  }
   return arguments;
 }
 

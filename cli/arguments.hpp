@@ -13,7 +13,7 @@ struct Arguments {
   std::vector<std::string> inputs;
   std::vector<std::string> statistics;  ///< or model formulas
   Options options;
-  std::optional<char> sep;
+  File file;  ///< how to read the inputs
   std::string format = "text";
   std::string output;
   std::string replicates;
@@ -21,7 +21,11 @@ struct Arguments {
   std::string predictions;
   std::string samples;
 
-  File input(size_t index = 0) const { return {inputs[index], sep}; }
+  File input(size_t index = 0) const {
+    File named = file;
+    named.path = inputs[index];
+    return named;
+  }
 };
 
 /// Nothing if the command only asked for help or the version, which has then been printed.

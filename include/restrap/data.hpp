@@ -22,10 +22,14 @@ struct Column {
   std::variant<std::span<const double>, std::span<const std::string>> values;
 };
 
-/// A CSV or TSV file. A verb reads only the columns that it needs.
+/// A table of text, which may be gzipped, or an xlsx workbook. A verb reads only the columns that
+/// it needs.
 struct File {
-  std::string path;           ///< "-" is standard input
-  std::optional<char> sep{};  ///< taken from the first line if absent
+  std::string path;               ///< "-" is standard input
+  std::optional<char> sep{};      ///< ' ' is any run of spaces; found from the file if absent
+  std::optional<char> decimal{};  ///< '.' or ','; found from the file if absent
+  std::string encoding{};         ///< a name that iconv knows; UTF-8 if empty
+  std::string sheet{};            ///< a name, or a number from 1; the first if empty
 };
 
 /// What a verb works on. Columns are borrowed, and must outlive the call.

@@ -1,8 +1,11 @@
 #include "support/text.hpp"
 
 #include <fmt/core.h>
+#include <utf8proc.h>
 
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <vector>
 
 namespace restrap {
@@ -11,6 +14,38 @@ namespace {
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
 bool continues_character(char c) { return (static_cast<unsigned char>(c) & 0xC0U) == 0x80U; }
+
+bool is_ascii(std::string_view text) {
+  unsigned char seen = 0;
+  for (const char c : text) seen |= static_cast<unsigned char>(c);
+  return seen < 0x80;
+}
+
+// Takes one character off the text, or one byte and returns -1 if it is not UTF-8.
+int32_t take_character(std::string_view& text) {
+  int32_t code = -1;
+  const auto size = utf8proc_iterate(reinterpret_cast<const uint8_t*>(text.data()),
+                                     static_cast<utf8proc_ssize_t>(text.size()), &code);
+  text.remove_prefix(std::max<utf8proc_ssize_t>(size, 1));
+  return code;
+}
+
+std::string normalised(std::string_view text, int options) {
+  constexpr size_t kLongest = 1000;  // ordering a run of accents takes quadratic time
+  if (is_ascii(text) || text.size() > kLongest) return std::string(text);
+  uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(
+      reinterpret_cast<const uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
+      &mapped, static_cast<utf8proc_option_t>(UTF8PROC_STABLE | UTF8PROC_COMPOSE | options));
+  const std::unique_ptr<uint8_t, void (*)(void*)> owned(mapped, std::free);
+  return size < 0 ? std::string(text) : std::string(mapped, mapped + size);
+}
+
+// Controls, and the marks that reorder the text around them or that XML forbids.
+bool is_unprintable(int32_t code) {
+  return code < 0x20 || (code >= 0x7F && code < 0xA0) || (code >= 0x2028 && code <= 0x202E) ||
+         (code >= 0x2066 && code <= 0x2069) || code == 0xFFFE || code == 0xFFFF;
+}
 
 // Edits needed to turn a into b, where swapping two neighbours is one edit.
 size_t typing_distance(std::string_view a, std::string_view b) {
@@ -42,24 +77,50 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
   return pieces;
 }
 
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
+std::string_view without_padding(std::string_view text) {
+  using namespace std::string_view_literals;
+  for (size_t before = 0; before != text.size();) {
+    before = text.size();
+    for (const std::string_view space : {" "sv, "\t"sv, "\0"sv, "\u00A0"sv, "\u2009"sv, "\u200B"sv,
+                                         "\u202F"sv, "\u3000"sv, "\uFEFF"sv}) {
+      if (text.starts_with(space)) text.remove_prefix(space.size());
+      if (text.ends_with(space)) text.remove_suffix(space.size());
+    }
+  }
+  return text;
 }
 
-bool same_ignoring_case(std::string_view a, std::string_view b) {
-  return std::equal(a.begin(), a.end(), b.begin(), b.end(),
-                    [](char x, char y) { return lower(x) == lower(y); });
+std::string folded(std::string_view text) {
+  std::string key;
+  for (const char c : normalised(trimmed(text),
+                                 UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)) {
+    const bool is_space = c == ' ' || c == '\t' || c == '\n' || c == '\r';
+    if (!is_space || !key.ends_with(' ')) key += is_space ? ' ' : lower(c);
+  }
+  return key;
+}
+
+std::string composed(std::string_view text) { return normalised(text, 0); }
+
+size_t valid_utf8_size(std::string_view text) {
+  if (is_ascii(text)) return text.size();
+  for (std::string_view rest = text; !rest.empty();) {
+    const size_t position = text.size() - rest.size();
+    if (static_cast<unsigned char>(rest[0]) < 0x80) {
+      rest.remove_prefix(1);
+    } else if (take_character(rest) < 0) {
+      return position;
+    }
+  }
+  return text.size();
 }
 
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view wanted) {
-  const auto alike = [&](const std::string& name) { return same_ignoring_case(name, wanted); };
   auto found = std::find(names.begin(), names.end(), wanted);
-  if (found == names.end() && std::count_if(names.begin(), names.end(), alike) == 1) {
-    found = std::find_if(names.begin(), names.end(), alike);
-  }
-  if (found == names.end()) return std::nullopt;
-  return found - names.begin();
+  if (found != names.end()) return found - names.begin();
+  const auto alike = [key = folded(wanted)](const std::string& name) { return folded(name) == key; };
+  if (std::count_if(names.begin(), names.end(), alike) != 1) return std::nullopt;
+  return std::find_if(names.begin(), names.end(), alike) - names.begin();
 }
 
 std::string did_you_mean(std::span<const std::string> names, std::string_view wanted) {
@@ -78,35 +139,39 @@ std::string did_you_mean(std::span<const std::string> names, std::string_view wa
   return nearest != nullptr ? fmt::format(" Did you mean {}?", in_quotes(*nearest)) : "";
 }
 
+std::string_view start_of(std::string_view text, size_t bytes) {
+  while (bytes > 0 && bytes < text.size() && continues_character(text[bytes])) --bytes;
+  return text.substr(0, bytes);
+}
+
 std::string listed(std::span<const std::string> names, size_t most) {
   std::string text;
   for (size_t i = 0; i < std::min(names.size(), most); ++i) {
-    text += (i > 0 ? ", " : "") + printable(names[i].substr(0, 60));
+    text += (i > 0 ? ", " : "") + printable(start_of(names[i], 60));
   }
   if (names.size() > most) text += fmt::format(" and {} more", names.size() - most);
   return text;
 }
 
 std::string in_quotes(std::string_view text) {
-  size_t kept = std::min<size_t>(text.size(), 80);
-  while (kept > 0 && kept < text.size() && continues_character(text[kept])) --kept;
-  return fmt::format("'{}{}'", printable(text.substr(0, kept)), kept < text.size() ? "..." : "");
+  const std::string_view kept = start_of(text, 80);
+  return fmt::format("'{}{}'", printable(kept), kept.size() < text.size() ? "..." : "");
 }
 
 std::string printable(std::string_view text) {
   std::string safe;
-  for (size_t i = 0; i < text.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(text[i]);
-    const bool c1_control = byte == 0xC2 && i + 1 < text.size() &&
-                            (static_cast<unsigned char>(text[i + 1]) & 0xE0U) == 0x80U;
-    if (c1_control) ++i;
-    safe += c1_control || byte < 0x20 || byte == 0x7F ? '?' : text[i];
+  while (!text.empty()) {
+    const char* const start = text.data();
+    const bool is_replaced = is_unprintable(take_character(text));
+    safe += is_replaced ? "?" : std::string_view(start, text.data());
   }
   return safe;
 }
 
 size_t text_width(std::string_view text) {
-  return text.size() - std::count_if(text.begin(), text.end(), continues_character);
+  size_t width = 0;
+  while (!text.empty()) width += utf8proc_charwidth(std::max(take_character(text), 0));
+  return width;
 }
 
 std::string with_commas(double count) {

@@ -1,30 +1,14 @@
 #include "table/column_builder.hpp"
 
-#include <fast_float/fast_float.h>
-
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "table/labels.hpp"
 
 namespace restrap {
-
-std::optional<double> parse_cell(std::string_view cell) {
-  const char* const end = cell.data() + cell.size();
-  const bool has_plus = cell.starts_with('+') && !cell.starts_with("+-");
-  double value = 0;
-  const auto parsed = fast_float::from_chars(cell.data() + (has_plus ? 1 : 0), end, value);
-  if (parsed.ec == std::errc() && parsed.ptr == end && !std::isinf(value)) return value;
-
-  for (const char* missing : {"", "NA", "N/A", "#N/A", "null"}) {
-    if (same_ignoring_case(cell, missing)) return kNaN;
-  }
-  if (same_ignoring_case(cell, "true")) return 1;
-  if (same_ignoring_case(cell, "false")) return 0;
-  return std::nullopt;
-}
 
 size_t find_column(std::span<const std::string> names, const Request::Use& use) {
   const auto found = find_name(names, use.column);
@@ -38,10 +22,25 @@ size_t find_column(std::span<const std::string> names, const Request::Use& use) 
   return *found;
 }
 
+// As a category, "yes" keeps its name. Only arithmetic makes it 1.
+void ColumnBuilder::prepare(const StyleEvidence& evidence, const NumberStyle& style) {
+  style_ = style;
+  has_cells = !evidence.is_empty();
+  if (!wants_labels_of_text || !evidence.has_text()) return;
+  wants_labels = true;
+  style_.is_truth = style.is_truth && is_named_for_numbers;
+}
+
+void ColumnBuilder::reserve(size_t rows) {
+  if (wants_numbers) numbers_.reserve(rows);
+  if (wants_labels) column_.labels.codes.reserve(rows);
+}
+
 void ColumnBuilder::add_number(std::string_view cell) {
-  const auto value = parse_cell(cell);
+  const auto value = number_in(cell, style_);
   if (!value && !column_.first_text) {
-    column_.first_text = {numbers_.size(), std::string(cell)};
+    column_.first_text = {numbers_.size(), std::string(cell), style_remedy(cell, style_)};
+    column_.has_number = column_.has_number || looks_like_number(cell);
     if (wants_labels_of_text && !std::exchange(wants_labels, true)) add_labels(numbers_);
   }
   column_.has_number = column_.has_number || (value && !std::isnan(*value));
@@ -50,14 +49,11 @@ void ColumnBuilder::add_number(std::string_view cell) {
 
 void ColumnBuilder::add_label(std::string_view cell) {
   Labels& labels = column_.labels;
-  if (cell.empty() || cell == "NA") {
-    labels.codes.push_back(Labels::kMissing);
-    return;
-  }
   auto found = codes_.find(cell);
   if (found == codes_.end()) {
-    found = codes_.emplace(cell, labels.levels.size()).first;
-    labels.levels.emplace_back(cell);
+    const bool is_missing = is_missing_label(cell);
+    found = codes_.emplace(cell, is_missing ? Labels::kMissing : labels.levels.size()).first;
+    if (!is_missing) labels.levels.push_back(composed(cell));
   }
   labels.codes.push_back(found->second);
 }
@@ -76,7 +72,17 @@ void ColumnBuilder::add_labels(std::span<const double> numbers) {
   }
 }
 
-TableColumn ColumnBuilder::finish() {
+TableColumn ColumnBuilder::finish(std::string_view name, std::vector<std::string>& notes) {
+  codes_ = {};
+  // A dose of 0,5 is then the group 0.5, as it would be in any other file.
+  for (std::string& level : column_.labels.levels) {
+    const size_t comma = style_.decimal == ',' ? level.find(',') : std::string::npos;
+    if (comma != std::string::npos && number_in(level, {',', false})) level[comma] = '.';
+  }
+  if (const std::string merged = merges_spellings ? merge_spellings(column_.labels) : "";
+      !merged.empty()) {
+    notes.push_back(fmt::format("In column {}, merged {}.", in_quotes(name), merged));
+  }
   column_.numbers = std::move(numbers_);
   return std::move(column_);
 }
@@ -88,11 +94,15 @@ std::vector<ColumnBuilder> builders_for(std::span<const std::string> names,
     builder.wants_numbers = request.all_numbers || request.all_either;
     builder.wants_labels_of_text = request.all_either;
   }
-  if (request.first_as_labels && !builders.empty()) builders[0].wants_labels = true;
+  if (request.first_as_labels && !builders.empty()) {
+    builders[0].wants_labels = true;
+    builders[0].merges_spellings = false;  // Dl and dl are different genes
+  }
   for (const Request::Use& use : request.uses) {
     ColumnBuilder& builder = builders[find_column(names, use)];
     (use.view == Request::View::labels ? builder.wants_labels : builder.wants_numbers) = true;
     if (use.view == Request::View::either) builder.wants_labels_of_text = true;
+    if (use.view == Request::View::numbers) builder.is_named_for_numbers = true;
   }
   return builders;
 }

@@ -7,12 +7,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "table/cells.hpp"
+#include "table/number_styles.hpp"
 #include "table/table.hpp"
 
 namespace restrap {
-
-/// The cell's value: NaN if it is missing, nothing if it is text.
-std::optional<double> parse_cell(std::string_view cell);
 
 /// The position of the column, or an error that suggests the likely name.
 size_t find_column(std::span<const std::string> names, const Request::Use& use);
@@ -23,14 +22,24 @@ class ColumnBuilder {
   bool wants_numbers = false;
   bool wants_labels = false;
   bool wants_labels_of_text = false;
+  bool is_named_for_numbers = false;
+  bool has_cells = false;
+  bool merges_spellings = true;
 
+  /// Settles how to read the column, from some of its cells.
+  void prepare(const StyleEvidence& evidence, const NumberStyle& style);
+  void reserve(size_t rows);
   void add(std::string_view cell) {
     if (wants_numbers) add_number(cell);
     if (wants_labels) add_label(cell);
   }
   /// Labels for numbers that have already been read.
   void add_labels(std::span<const double> numbers);
-  TableColumn finish();
+
+  const NumberStyle& style() const { return style_; }
+  std::span<const double> numbers() const { return numbers_; }
+  /// Adds to `notes` if it merged labels.
+  TableColumn finish(std::string_view name, std::vector<std::string>& notes);
 
  private:
   struct TextHash : std::hash<std::string_view> {
@@ -40,6 +49,7 @@ class ColumnBuilder {
   void add_number(std::string_view cell);
   void add_label(std::string_view cell);
 
+  NumberStyle style_;
   TableColumn column_;
   std::vector<double> numbers_;
   std::unordered_map<std::string, uint32_t, TextHash, std::equal_to<>> codes_;

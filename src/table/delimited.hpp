@@ -1,10 +1,11 @@
 #pragma once
 
+#include "table/bytes.hpp"
 #include "table/table.hpp"
 
 namespace restrap {
 
-/// Reads CSV or TSV in one pass. The first row is the header, unless it is all numbers.
-Table read_delimited(const File& file, const Request& request);
+/// Reads a table of text in one pass.
+Table read_delimited(Bytes& bytes, const File& file, const Request& request);
 
 }  // namespace restrap

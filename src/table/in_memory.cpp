@@ -11,14 +11,23 @@
 namespace restrap {
 namespace {
 
-TableColumn view(std::span<const std::string> texts, ColumnBuilder& builder) {
-  for (const std::string& text : texts) builder.add(text);
-  return builder.finish();
+TableColumn view(std::span<const std::string> texts, ColumnBuilder& builder, std::string_view name,
+                 std::vector<std::string>& notes) {
+  constexpr size_t kEnoughToTell = 1000;
+  if (!builder.wants_numbers && !builder.wants_labels) return {};
+  StyleEvidence evidence;
+  for (const std::string& text : texts.first(std::min(texts.size(), kEnoughToTell))) {
+    evidence.add(trimmed(text));
+  }
+  builder.prepare(evidence, evidence.style({'.', false}));
+  for (const std::string& text : texts) builder.add(trimmed(text));
+  return builder.finish(name, notes);
 }
 
-TableColumn view(std::span<const double> numbers, ColumnBuilder& builder) {
+TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::string_view name,
+                 std::vector<std::string>& notes) {
   if (builder.wants_labels) builder.add_labels(numbers);
-  TableColumn column = builder.finish();
+  TableColumn column = builder.finish(name, notes);
   column.numbers = Values(numbers);
   column.has_number = true;
   if (builder.wants_numbers && !all_finite(numbers)) {
@@ -50,11 +59,14 @@ Table view_columns(std::span<const Column> columns, const Request& request) {
   }
   auto builders = builders_for(names, request);
   std::vector<TableColumn> viewed;
+  std::vector<std::string> notes;
   for (size_t i = 0; i < columns.size(); ++i) {
-    viewed.push_back(
-        std::visit([&](auto values) { return view(values, builders[i]); }, columns[i].values));
+    viewed.push_back(std::visit(
+        [&](auto values) { return view(values, builders[i], names[i], notes); }, columns[i].values));
   }
-  return {"the data", std::move(names), std::move(viewed), rows, {}};
+  Table table("the data", std::move(names), std::move(viewed), rows, {});
+  table.notes = std::move(notes);
+  return table;
 }
 
 }  // namespace restrap

@@ -9,8 +9,55 @@
 #include "table/column_builder.hpp"
 #include "table/delimited.hpp"
 #include "table/in_memory.hpp"
+#include "table/workbook.hpp"
 
 namespace restrap {
+namespace {
+
+std::string remedy_for_text(std::string_view name, const TableColumn& column, bool is_file) {
+  const TableColumn::Cell& cell = *column.first_text;
+  const std::string start = "which is not a finite number. ";
+  if (!column.has_number) {
+    return start + fmt::format("A text column can be compared, as in mean({} == \"{}\").",
+                               printable(name), printable(cell.text.substr(0, 40)));
+  }
+  const bool may_be_heading = is_file && cell.row < 5 && !looks_like_number(cell.text);
+  return start + "Correct the cell, or empty it to leave that row out." +
+         (may_be_heading ? " If that line is the header, name its column in the formula." : "");
+}
+
+void refuse_other_formats(const Bytes& bytes) {
+  using Format = std::pair<std::string_view, std::string_view>;
+  constexpr std::string_view kFrame =
+      "The command does not read it, but the Python package takes any pandas, Polars or Arrow "
+      "table, as in restrap.ci(polars.read_parquet(path))";
+  constexpr std::string_view kUnpack = "Unpack it into standard input, or pack it with gzip";
+  for (const auto& [signature, format] : std::initializer_list<std::pair<std::string_view, Format>>{
+           {"PAR1", {"a Parquet file", kFrame}},
+           {{"ARROW1\0\0", 8}, {"an Arrow file", kFrame}},
+           {"\xD0\xCF\x11\xE0",
+            {"an old xls workbook, or one with a password", "Save it as plain xlsx or CSV"}},
+           {"\x28\xB5\x2F\xFD", {"packed with zstd", kUnpack}},
+           {"\3757zXZ", {"packed with xz", kUnpack}},
+           {"BZh91AY", {"packed with bzip2", kUnpack}},
+           {"%PDF-", {"a PDF file", "Save the table as CSV"}}}) {
+    if (bytes.starts_with(signature)) {
+      fail("{} is {}. {}.", bytes.source(), format.first, format.second);
+    }
+  }
+}
+
+Table read_file(const File& file, const Request& request) {
+  if (file.decimal && file.decimal != '.' && file.decimal != ',') {
+    fail("The decimal mark must be a point or a comma.");
+  }
+  Bytes bytes(file.path);
+  refuse_other_formats(bytes);
+  const bool is_zip = bytes.starts_with("PK\3\4");
+  return is_zip ? read_workbook(bytes, file, request) : read_delimited(bytes, file, request);
+}
+
+}  // namespace
 
 void MissingRows::add(const Values& numbers) {
   if (all_finite(numbers)) return;
@@ -47,11 +94,8 @@ const TableColumn& Table::column(std::string_view name) const {
 const Values& Table::numbers(std::string_view name) const {
   const TableColumn& found = column(name);
   if (const auto& cell = found.first_text) {
-    fail("Column {} has {} in {}, which is not a finite number. {}", in_quotes(name),
-         in_quotes(cell->text), place(cell->row),
-         found.has_number ? "Correct the cell, or empty it to leave that row out."
-                          : fmt::format("A text column can be compared, as in mean({} == \"{}\").",
-                                        printable(name), printable(cell->text.substr(0, 40))));
+    fail("Column {} has {} in {}, {}", in_quotes(name), in_quotes(cell->text), place(cell->row),
+         cell->remedy.empty() ? remedy_for_text(name, found, !lines_.empty()) : cell->remedy);
   }
   return found.numbers;
 }
@@ -62,7 +106,7 @@ std::string Table::place(size_t row) const {
 }
 
 Table load_table(const Data& data, const Request& request) {
-  if (const auto* file = std::get_if<File>(&data.source())) return read_delimited(*file, request);
+  if (const auto* file = std::get_if<File>(&data.source())) return read_file(*file, request);
   return view_columns(std::get<std::vector<Column>>(data.source()), request);
 }
 

@@ -36,6 +36,7 @@ struct TableColumn {
   struct Cell {
     size_t row;
     std::string text;
+    std::string remedy{};  ///< if it is a number, but not written as the column's are
   };
 
   Values numbers;                    ///< NaN where the cell is missing or is no number

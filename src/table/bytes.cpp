@@ -1,0 +1,88 @@
+#include "table/bytes.hpp"
+
+#include <sys/stat.h>
+#include <zlib.h>
+
+#include <cerrno>
+#include <cstring>
+#include <new>
+#include <utility>
+
+#include "support/text.hpp"
+#include "table/limits.hpp"
+
+namespace restrap {
+namespace {
+
+constexpr unsigned kPiece = 1U << 16U;
+
+int close_unless_stdin(FILE* file) { return file == stdin ? 0 : std::fclose(file); }
+
+std::shared_ptr<z_stream> gzip_stream() {
+  std::shared_ptr<z_stream> stream(new z_stream{}, [](z_stream* ended) {
+    inflateEnd(ended);
+    delete ended;
+  });
+  constexpr int kGzipHeader = 16;
+  if (inflateInit2(stream.get(), kGzipHeader + MAX_WBITS) != Z_OK) throw std::bad_alloc();
+  return stream;
+}
+
+}  // namespace
+
+Bytes::Bytes(const std::string& path)
+    : source_(path == "-" ? "standard input" : printable(path)),
+      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"), close_unless_stdin) {
+  if (!file_) fail("Cannot open {}: {}.", source_, std::strerror(errno));
+  read(held_);
+  struct stat status {};
+  if (starts_with("\x1F\x8B")) {
+    gzip_ = gzip_stream();
+    gzip_->avail_in = held_.size();
+  } else if (fstat(fileno(file_.get()), &status) == 0) {
+    expected_ = status.st_size;
+  }
+}
+
+bool Bytes::append_to(std::string& text) {
+  if (gzip_) return unpack(text);
+  if (held_.empty()) return read(text);
+  text += std::exchange(held_, "");
+  return true;
+}
+
+bool Bytes::read(std::string& text) {
+  const size_t before = text.size();
+  text.resize(before + kPiece);
+  const size_t count = std::fread(&text[before], 1, kPiece, file_.get());
+  if (std::ferror(file_.get()) != 0) fail("Cannot read {}: {}.", source_, std::strerror(errno));
+  text.resize(before + count);
+  read_ += count;
+  return count > 0;
+}
+
+// A gzip file may be several members end to end, as bgzip and cat make it.
+bool Bytes::unpack(std::string& text) {
+  if (gzip_->avail_in == 0) {
+    held_.clear();
+    if (!read(held_) && !is_inside_member_) return false;
+    gzip_->avail_in = held_.size();
+  }
+  const size_t before = text.size();
+  text.resize(before + kPiece);
+  gzip_->next_in = reinterpret_cast<Bytef*>(&held_[held_.size() - gzip_->avail_in]);
+  gzip_->next_out = reinterpret_cast<Bytef*>(&text[before]);
+  gzip_->avail_out = kPiece;
+  const int status = inflate(gzip_.get(), Z_NO_FLUSH);
+  if (status != Z_OK && status != Z_STREAM_END) {
+    fail("{} is a gzip file that is damaged or cut short.", source_);
+  }
+  text.resize(text.size() - gzip_->avail_out);
+  unpacked_ += text.size() - before;
+  check_expansion(read_, unpacked_, source_);
+  is_inside_member_ = status == Z_OK;
+  if (!is_inside_member_) inflateReset(gzip_.get());
+  return true;
+}
+
+}  // namespace restrap

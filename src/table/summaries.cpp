@@ -1,0 +1,93 @@
+#include "table/summaries.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "support/decimals.hpp"
+#include "support/text.hpp"
+
+namespace restrap {
+namespace {
+
+struct Tally {
+  explicit Tally(std::span<const double> numbers) {
+    for (const double number : numbers) {
+      if (std::isnan(number)) continue;
+      ++count;
+      sum += number;
+      size += std::abs(number);
+      largest = std::max(largest, std::abs(number));
+    }
+  }
+
+  double count = 0;
+  double sum = 0;
+  double size = 0;
+  double largest = 0;
+};
+
+// Half of the last place that the numbers show.
+double rounding_of(std::span<const double> numbers) {
+  return 0.5 / decimal_factor(numbers).value_or(HUGE_VAL);
+}
+
+double median_of(std::span<const double> numbers) {
+  std::vector<double> sorted;
+  std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double x) { return !std::isnan(x); });
+  std::ranges::sort(sorted);
+  return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
+}
+
+constexpr double kSlack = 1e-9;
+
+}  // namespace
+
+bool names_total(std::string_view label) {
+  if (label.size() < 3 || label[0] < 'A') return false;
+  if (label.ends_with(':')) label.remove_suffix(1);
+  const auto is_total = [](std::string_view word) {
+    return is_one_of(word, {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale"});
+  };
+  const size_t space = label.rfind(' ');
+  return is_total(label.substr(space + 1)) ||
+         (space != std::string_view::npos && is_total(label.substr(0, label.find(' '))));
+}
+
+Summary summary_named(std::string_view label) {
+  if (label.ends_with(':') || label.ends_with('.')) label.remove_suffix(1);
+  if (names_total(label)) return Summary::sure;
+  if (is_one_of(label, {"mean", "average", "avg", "median", "mittelwert", "moyenne", "stdev",
+                        "std dev", "std. dev", "standard deviation"})) {
+    return Summary::sure;
+  }
+  const bool is_possible = is_one_of(label, {"n", "count", "sd", "std", "se", "sem", "cv", "min",
+                                             "max", "minimum", "maximum", "variance", "all"});
+  return is_possible ? Summary::possible : Summary::none;
+}
+
+bool is_sum_of(double value, std::span<const double> numbers) {
+  const Tally tally(numbers);
+  const double of_parts = rounding_of(numbers);
+  const double allowed = rounding_of({&value, 1}) + kSlack * tally.size +
+                         (of_parts < 0.5 ? of_parts * std::sqrt(tally.count) : 0);
+  return tally.count > 0 && std::abs(value - tally.sum) <= allowed;
+}
+
+bool is_summary_of(double value, std::span<const double> numbers) {
+  const Tally tally(numbers);
+  if (tally.count == 0 || std::isnan(value)) return false;
+  const double allowed = rounding_of({&value, 1}) + kSlack * tally.largest;
+  return is_sum_of(value, numbers) || std::abs(value - tally.sum / tally.count) <= allowed ||
+         std::abs(value - median_of(numbers)) <= allowed;
+}
+
+bool is_surely_sum_of(double value, std::span<const double> numbers) {
+  const Tally tally(numbers);
+  if (!(std::abs(value - tally.sum) <= kSlack * tally.size)) return false;
+  const bool has_many_digits = std::abs(value) * 0.5 / rounding_of(numbers) >= 100;
+  return tally.count >= 3 && std::abs(value) > 2 * tally.largest && has_many_digits &&
+         (tally.count >= 8 || rounding_of(numbers) < 0.5);
+}
+
+}  // namespace restrap

@@ -1,0 +1,240 @@
+#include "table/table_builder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/fail.hpp"
+
+namespace restrap {
+namespace {
+
+constexpr std::string_view kRowNames = "row";
+
+std::string lines_text(const TextRow& first, const TextRow& last) {
+  return first.line == last.line ? fmt::format("line {}", first.line)
+                                 : fmt::format("lines {} to {}", first.line, last.line);
+}
+
+}  // namespace
+
+TableBuilder::TableBuilder(Origin origin, const Request& request)
+    : origin_(std::move(origin)), request_(request) {}
+
+void TableBuilder::add(TextRow& row) {
+  constexpr size_t kFewestRows = 8;
+  constexpr size_t kMostRows = 1000;
+  constexpr size_t kEnoughText = 1U << 18U;
+  if (totals_) return hold(row);
+  if (row.is_blank() && (first_rows_.empty() || first_rows_.back().is_blank())) return;
+  first_size_ += row.text().size() + row.size();
+  first_rows_.push_back(row);
+  if (first_rows_.size() >= (first_size_ > kEnoughText ? kFewestRows : kMostRows)) start();
+}
+
+void TableBuilder::start() {
+  frame_ = find_frame(first_rows_, request_, !origin_.separator);
+  const auto data = std::span(first_rows_).subspan(frame_.first_data);
+  std::vector<StyleEvidence> evidence(frame_.width);
+  for (const TextRow& row : data) {
+    if (frame_.skips(row)) continue;
+    for (size_t cell = 0; cell < std::min(row.size(), frame_.width); ++cell) {
+      evidence[cell].add(row[cell]);
+    }
+  }
+  if (std::ranges::all_of(data, [&](const TextRow& row) { return frame_.skips(row); })) {
+    fail("{} has no rows of data.", origin_.source);
+  }
+  note_what_is_above();
+  choose_columns(evidence);
+  choose_styles(evidence);
+  if (request_.uneven_columns) check_replicates(evidence);
+  // Room to spare costs nothing until it is written to, and saves a copy.
+  const size_t room = origin_.expected_rows + origin_.expected_rows / 8;
+  for (const size_t cell : wanted_) builders_[cell].reserve(room);
+  lines_.reserve(room);
+  totals_.emplace(builders_, data, frame_.holds_numbers, origin_.source);
+  for (TextRow row : data) hold(row);
+}
+
+// Row names are a column only to those who ask for them, so that they never pass for a measure.
+void TableBuilder::choose_columns(std::span<const StyleEvidence> evidence) {
+  const auto has_cells = [](const StyleEvidence& column) { return !column.is_empty(); };
+  const bool is_alone = std::ranges::count_if(evidence, has_cells) == 1;
+  const bool wants_row_names =
+      request_.first_as_labels || std::ranges::any_of(request_.uses, [](const Request::Use& use) {
+        return same_ignoring_case(use.column, kRowNames);
+      });
+  for (size_t cell = 0; cell < frame_.width; ++cell) {
+    std::string name = frame_.names[cell];
+    if (name.empty() && evidence[cell].is_empty()) continue;
+    const bool is_unnamed = name.empty() || name == "Unnamed: 0";
+    if (frame_.header && is_unnamed && cell == 0 && !is_alone &&
+        !find_name(frame_.names, kRowNames)) {
+      if (!wants_row_names) {
+        notes_.push_back(
+            fmt::format("The first column of {} has no heading. To use it, call it {}.",
+                        origin_.source, kRowNames));
+        continue;
+      }
+      name = kRowNames;
+    }
+    if (name.empty()) name = is_alone ? "x" : fmt::format("x{}", cell + 1);
+    columns_.push_back(cell);
+    names_.push_back(std::move(name));
+  }
+  auto builders = builders_for(names_, request_);
+  builders_.resize(frame_.width);
+  for (size_t index = 0; index < columns_.size(); ++index) {
+    if (builders[index].wants_numbers || builders[index].wants_labels) {
+      wanted_.push_back(columns_[index]);
+    }
+    builders_[columns_[index]] = std::move(builders[index]);
+  }
+}
+
+void TableBuilder::choose_styles(std::span<const StyleEvidence> evidence) {
+  const NumberStyle of_file =
+      origin_.separator ? style_of_file(evidence, *origin_.separator) : NumberStyle{'.', false};
+  std::vector<std::string> with_commas;
+  std::vector<std::string> grouped;
+  std::vector<std::string> percentages;
+  for (size_t cell = 0; cell < frame_.width; ++cell) {
+    NumberStyle style = evidence[cell].style(of_file);
+    // A worksheet's own numbers have a point, whatever its cells of text have.
+    if (!origin_.separator && evidence[cell].has_point()) style.decimal = '.';
+    if (origin_.decimal) style = {*origin_.decimal, true, style.symbol, style.is_truth};
+    builders_[cell].prepare(evidence[cell], style);
+    if (!builders_[cell].wants_numbers || !evidence[cell].is_numeric()) continue;
+    const std::string& name = names_[std::ranges::lower_bound(columns_, cell) - columns_.begin()];
+    if (style.symbol == "%") percentages.push_back(name);
+    if (origin_.decimal) continue;
+    if (style.decimal == ',') with_commas.push_back(name);
+    if (style.decimal == '.' && evidence[cell].has_doubtful_comma()) grouped.push_back(name);
+  }
+  const auto note = [&](const std::vector<std::string>& names, std::string_view what) {
+    if (!names.empty()) notes_.push_back(fmt::format("In {}, {}.", listed(names, 4), what));
+  };
+  note(with_commas, "the comma is read as the decimal mark");
+  note(grouped, "the comma is read as grouping thousands");
+  note(percentages, "50% is read as 0.5");
+}
+
+// Prism puts a group's replicates side by side, under one heading.
+void TableBuilder::check_replicates(std::span<const StyleEvidence> evidence) const {
+  for (const size_t cell : wanted_) {
+    if (!frame_.header || cell + 1 == frame_.width || !builders_[cell].is_named_for_numbers) {
+      continue;
+    }
+    if (!frame_.names[cell + 1].empty() || !evidence[cell + 1].is_numeric()) continue;
+    fail(
+        "The column after {} in {} has numbers but no heading. If they belong to that group, move "
+        "them into its column. If not, give them a heading.",
+        in_quotes(frame_.names[cell]), origin_.source);
+  }
+}
+
+void TableBuilder::note_what_is_above() {
+  const auto above = std::span(first_rows_).first(frame_.header.value_or(frame_.first_data));
+  const auto is_title = [&](const TextRow& row) { return !frame_.skips(row); };
+  if (const auto first = std::ranges::find_if(above, is_title); first != above.end()) {
+    const TextRow& last = *std::find_if(above.rbegin(), above.rend(), is_title);
+    notes_.push_back(fmt::format("Left out {} of {}, above the table: {}.", lines_text(*first, last),
+                                 origin_.source, first->shown()));
+  }
+  if (frame_.units) {
+    const TextRow& row = first_rows_[*frame_.units];
+    notes_.push_back(fmt::format("Left out line {} of {}, a row of units: {}.", row.line,
+                                 origin_.source, row.shown()));
+  }
+}
+
+void TableBuilder::hold(TextRow& row) {
+  if (frame_.skips(row)) return check_skipped(row);
+  if (frame_.header && row.text() == first_rows_[*frame_.header].text() &&
+      row[0] == first_rows_[*frame_.header][0] && !looks_like_number(row[row.extent() - 1]) && frame_.width > 1) {
+    ++repeated_headers_;
+    return;
+  }
+  check_cells(row);
+  TextRow& slot = last_rows_[held_++ % kHeldBack];
+  if (held_ > kHeldBack) keep(slot);
+  slot.swap(row);
+}
+
+// "#7,1.5" among "a6,1.2" and "a8,1.9" could be a sample, or one that was struck out.
+void TableBuilder::check_skipped(const TextRow& row) const {
+  const std::string_view first = row[0];
+  if (!first.starts_with('#') || first.starts_with("# ") || frame_.holds_numbers[0]) return;
+  if (row.size() != frame_.width && origin_.separator) return;
+  for (size_t cell = 1; cell < frame_.width; ++cell) {
+    if (!frame_.holds_numbers[cell] || !looks_like_number(row[cell])) continue;
+    if (first == "#" && origin_.separator == kSpaces) return;
+    fail(
+        "Line {} of {} is {}, which could be data or a comment. For data, remove the #. For a "
+        "comment, put a space after it.",
+        row.line, origin_.source, row.shown());
+  }
+}
+
+void TableBuilder::check_cells(const TextRow& row) const {
+  if (row.is_broken) {
+    fail("Line {} of {} has text after a closing quote. Within quotes, write a quote twice.",
+         row.line, origin_.source);
+  }
+  if (row.size() == frame_.width || !origin_.separator) return;
+  const bool is_short = row.size() < frame_.width;
+  // Among spaces, nothing shows which cell is the empty one.
+  const bool is_aligned = origin_.separator == kSpaces || origin_.separator == kWideGaps;
+  if (is_short && request_.uneven_columns && !is_aligned) return;
+  const size_t last = row.extent() - 1;
+  if (!is_short && last < frame_.width && (!frame_.header || !frame_.names[last].empty())) return;
+  std::string_view remedy = "Put quotes around a cell that has the separator in it";
+  if (is_short) remedy = is_aligned ? "Write NA for a missing value" : "Give it the missing cells";
+  fail("Line {} of {} has {}, but the table has {}: {}. {}, or start the line with # to skip it.",
+       row.line, origin_.source, counted(static_cast<double>(row.size()), "cell"),
+       counted(static_cast<double>(frame_.width), "column"), row.shown(), remedy);
+}
+
+void TableBuilder::keep(const TextRow& row) {
+  totals_->watch(row, lines_.size());
+  for (const size_t cell : wanted_) builders_[cell].add(row[cell]);
+  lines_.push_back(row.line);
+}
+
+void TableBuilder::keep_last_rows() {
+  if (held_ > kHeldBack) {
+    std::rotate(last_rows_.begin(), last_rows_.begin() + held_ % kHeldBack, last_rows_.end());
+  }
+  const auto rows = std::span(last_rows_).first(std::min(held_, kHeldBack));
+  if (rows.empty()) return;
+  const size_t labelled = totals_->count_labelled(rows.subspan(held_ > kHeldBack ? 0 : 1));
+  const auto closing = rows.last(std::max<size_t>(labelled, 1));
+  for (const TextRow& row : rows.first(rows.size() - closing.size())) keep(row);
+  if (labelled == 0 && !totals_->is_bare_total(closing[0])) keep(closing[0]);
+  totals_->check_watched(lines_);
+  if (lines_.size() == held_) return;
+  totals_->check(closing[0]);
+  notes_.push_back(fmt::format("Left out {} of {}, a summary of the rows above: {}.",
+                               lines_text(closing[0], closing.back()), origin_.source,
+                               closing[0].shown()));
+}
+
+Table TableBuilder::finish() {
+  if (!totals_) start();
+  keep_last_rows();
+  if (repeated_headers_ > 0) {
+    notes_.push_back(fmt::format("Left out {} of the header in {}.",
+                                 counted(static_cast<double>(repeated_headers_), "repeat"),
+                                 origin_.source));
+  }
+  std::vector<TableColumn> columns;
+  for (size_t index = 0; index < columns_.size(); ++index) {
+    columns.push_back(builders_[columns_[index]].finish(names_[index], notes_));
+  }
+  const size_t rows = lines_.size();
+  Table table(origin_.source, std::move(names_), std::move(columns), rows, std::move(lines_));
+  table.notes = std::move(notes_);
+  return table;
+}
+
+}  // namespace restrap

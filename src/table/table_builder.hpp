@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "table/column_builder.hpp"
+#include "table/header.hpp"
+#include "table/tokenizer.hpp"
+#include "table/totals.hpp"
+
+namespace restrap {
+
+/// Makes a table of a file's rows. It holds back the first, to find the header and how numbers
+/// are written, and the last, to find totals.
+class TableBuilder {
+ public:
+  struct Origin {
+    std::string source;
+    std::optional<Separator> separator{};  ///< none for a worksheet
+    std::optional<char> decimal{};
+    size_t expected_rows = 0;
+  };
+
+  TableBuilder(Origin origin, const Request& request);
+
+  /// Leaves some other row in its place.
+  void add(TextRow& row);
+  Table finish();
+
+ private:
+  static constexpr size_t kHeldBack = 12;
+
+  void start();
+  void choose_columns(std::span<const StyleEvidence> evidence);
+  void choose_styles(std::span<const StyleEvidence> evidence);
+  void check_replicates(std::span<const StyleEvidence> evidence) const;
+  void note_what_is_above();
+  void hold(TextRow& row);
+  void check_skipped(const TextRow& row) const;
+  void check_cells(const TextRow& row) const;
+  void keep(const TextRow& row);
+  void keep_last_rows();
+
+  Origin origin_;
+  const Request& request_;
+  std::vector<TextRow> first_rows_;
+  size_t first_size_ = 0;
+  std::array<TextRow, kHeldBack> last_rows_;
+  size_t held_ = 0;
+  size_t repeated_headers_ = 0;
+
+  Frame frame_;
+  std::optional<Totals> totals_;         ///< set once the first rows have been read
+  std::vector<ColumnBuilder> builders_;  ///< one for each cell of a row
+  std::vector<size_t> columns_;          ///< the cells that are the table's columns
+  std::vector<size_t> wanted_;           ///< those of them that are kept
+  std::vector<std::string> names_;
+  std::vector<uint32_t> lines_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace restrap
