@@ -80,7 +80,9 @@ void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
   const bool takes_statistics = verb.takes == Verb::Takes::statistics;
   command.footer(fmt::format("{}{}Examples:\n{}", takes_statistics ? kFormulaHelp : "",
                              takes_statistics ? "\n\n" : "", verb.examples));
-  command.add_option("file", arguments.inputs, "A CSV, text, gzip or xlsx file, or - for standard input")
+  command
+      .add_option("file", arguments.inputs,
+                  "A CSV, text, gzip or xlsx file, or - for standard input")
       ->type_name("");
   if (takes_statistics) {
     command
@@ -158,7 +160,8 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     fail("{0} needs a file, or - for standard input. See restrap {0} --help.", verb.name);
   }
   if (!arguments.samples.empty()) {
-    arguments.options.samples = File{.path = arguments.samples, .encoding = arguments.file.encoding};
+    arguments.options.samples =
+        File{.path = arguments.samples, .encoding = arguments.file.encoding};
   }
   return arguments;
 }

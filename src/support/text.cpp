@@ -92,8 +92,8 @@ std::string_view without_padding(std::string_view text) {
 
 std::string folded(std::string_view text) {
   std::string key;
-  for (const char c : normalised(trimmed(text),
-                                 UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)) {
+  for (const char c :
+       normalised(trimmed(text), UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE)) {
     const bool is_space = c == ' ' || c == '\t' || c == '\n' || c == '\r';
     if (!is_space || !key.ends_with(' ')) key += is_space ? ' ' : lower(c);
   }
@@ -118,7 +118,9 @@ size_t valid_utf8_size(std::string_view text) {
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view wanted) {
   auto found = std::find(names.begin(), names.end(), wanted);
   if (found != names.end()) return found - names.begin();
-  const auto alike = [key = folded(wanted)](const std::string& name) { return folded(name) == key; };
+  const auto alike = [key = folded(wanted)](const std::string& name) {
+    return folded(name) == key;
+  };
   if (std::count_if(names.begin(), names.end(), alike) != 1) return std::nullopt;
   return std::find_if(names.begin(), names.end(), alike) - names.begin();
 }

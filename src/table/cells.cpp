@@ -106,9 +106,8 @@ bool is_missing_number(std::string_view cell) {
 bool is_spreadsheet_error(std::string_view cell) {
   if (!cell.starts_with('#') || cell.size() < 4) return false;
   const auto is_of_code = [](char c) { return (c >= 'A' && c <= 'Z') || c == '/' || c == '0'; };
-  return is_one_of(cell, {"#n/a"}) ||
-         ((cell.ends_with('!') || cell.ends_with('?')) &&
-          std::all_of(cell.begin() + 1, cell.end() - 1, is_of_code));
+  return is_one_of(cell, {"#n/a"}) || ((cell.ends_with('!') || cell.ends_with('?')) &&
+                                       std::all_of(cell.begin() + 1, cell.end() - 1, is_of_code));
 }
 
 std::optional<bool> truth_of(std::string_view cell) {

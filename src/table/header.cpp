@@ -111,7 +111,8 @@ class FrameFinder {
       Kind kind = truths > words ? Kind::truth : Kind::text;
       if (numbers > 0 && numbers >= words + truths) kind = Kind::number;
       const bool is_sparse = 2 * filled < kept_.size() - first;
-      kinds_.push_back(is_sparse && !(request_.uneven_columns && numbers > 0) ? Kind::sparse : kind);
+      kinds_.push_back(is_sparse && !(request_.uneven_columns && numbers > 0) ? Kind::sparse
+                                                                              : kind);
       frame_.holds_numbers.push_back(kind == Kind::number);
     }
   }

@@ -61,8 +61,9 @@ Table view_columns(std::span<const Column> columns, const Request& request) {
   std::vector<TableColumn> viewed;
   std::vector<std::string> notes;
   for (size_t i = 0; i < columns.size(); ++i) {
-    viewed.push_back(std::visit(
-        [&](auto values) { return view(values, builders[i], names[i], notes); }, columns[i].values));
+    viewed.push_back(
+        std::visit([&](auto values) { return view(values, builders[i], names[i], notes); },
+                   columns[i].values));
   }
   Table table("the data", std::move(names), std::move(viewed), rows, {});
   table.notes = std::move(notes);

@@ -34,7 +34,8 @@ double rounding_of(std::span<const double> numbers) {
 
 double median_of(std::span<const double> numbers) {
   std::vector<double> sorted;
-  std::ranges::copy_if(numbers, std::back_inserter(sorted), [](double x) { return !std::isnan(x); });
+  std::ranges::copy_if(numbers, std::back_inserter(sorted),
+                       [](double x) { return !std::isnan(x); });
   std::ranges::sort(sorted);
   return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }

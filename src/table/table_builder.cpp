@@ -138,8 +138,8 @@ void TableBuilder::note_what_is_above() {
   const auto is_title = [&](const TextRow& row) { return !frame_.skips(row); };
   if (const auto first = std::ranges::find_if(above, is_title); first != above.end()) {
     const TextRow& last = *std::find_if(above.rbegin(), above.rend(), is_title);
-    notes_.push_back(fmt::format("Left out {} of {}, above the table: {}.", lines_text(*first, last),
-                                 origin_.source, first->shown()));
+    notes_.push_back(fmt::format("Left out {} of {}, above the table: {}.",
+                                 lines_text(*first, last), origin_.source, first->shown()));
   }
   if (frame_.units) {
     const TextRow& row = first_rows_[*frame_.units];
@@ -151,7 +151,8 @@ void TableBuilder::note_what_is_above() {
 void TableBuilder::hold(TextRow& row) {
   if (frame_.skips(row)) return check_skipped(row);
   if (frame_.header && row.text() == first_rows_[*frame_.header].text() &&
-      row[0] == first_rows_[*frame_.header][0] && !looks_like_number(row[row.extent() - 1]) && frame_.width > 1) {
+      row[0] == first_rows_[*frame_.header][0] && !looks_like_number(row[row.extent() - 1]) &&
+      frame_.width > 1) {
     ++repeated_headers_;
     return;
   }

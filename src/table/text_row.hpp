@@ -13,8 +13,8 @@ namespace restrap {
 /// One row of a file as cells of text, without the spaces around them.
 class TextRow {
  public:
-  uint32_t line = 0;        ///< on which it starts
-  bool is_broken = false;   ///< text follows a closing quote, so its cells are not to be trusted
+  uint32_t line = 0;       ///< on which it starts
+  bool is_broken = false;  ///< text follows a closing quote, so its cells are not to be trusted
 
   size_t size() const { return ends_.size(); }
   /// Empty beyond the last cell.

@@ -13,17 +13,18 @@ bool is_unit_word(std::string_view word) {
                             "k",  "pa", "hz", "b",  "ib",  "u",  "iu",  "cal", "wh", "sec",
                             "da", "eq", "bq", "gy", "bar", "ev", "bit", "bps", "bp", "mhg"});
   };
-  for (const std::string_view prefix : {"", "k", "m", "c", "d", "u", "\u03BC", "n", "p", "g", "h"}) {
+  for (const std::string_view prefix :
+       {"", "k", "m", "c", "d", "u", "\u03BC", "n", "p", "g", "h"}) {
     if (word.starts_with(prefix) && is_metric(word.substr(prefix.size()))) return true;
   }
   if (word.size() > 2 && word.ends_with('s')) word.remove_suffix(1);
-  return is_one_of(word, {"second", "min",   "minute", "h",     "hr",      "hour", "d",    "day",
-                          "week",   "month", "y",      "yr",    "year",    "in",   "inch", "ft",
-                          "lb",     "oz",    "mile",   "mph",   "mpg",     "hp",   "rpm",  "bpm",
-                          "ppm",    "ppb",   "psi",    "unit",  "count",   "cell", "cfu",  "od",
-                          "au",     "rfu",   "rlu",    "byte",  "percent", "deg",  "degc", "degree",
-                          "gram",   "metre", "meter",  "litre", "liter",   "usd",  "eur",  "gbp",
-                          "per",    "op",    "score",  "point"});
+  return is_one_of(
+      word, {"second",  "min",   "minute", "h",      "hr",   "hour",  "d",     "day",   "week",
+             "month",   "y",     "yr",     "year",   "in",   "inch",  "ft",    "lb",    "oz",
+             "mile",    "mph",   "mpg",    "hp",     "rpm",  "bpm",   "ppm",   "ppb",   "psi",
+             "unit",    "count", "cell",   "cfu",    "od",   "au",    "rfu",   "rlu",   "byte",
+             "percent", "deg",   "degc",   "degree", "gram", "metre", "meter", "litre", "liter",
+             "usd",     "eur",   "gbp",    "per",    "op",   "score", "point"});
 }
 
 bool is_unit(std::string_view cell) {
@@ -40,9 +41,8 @@ bool is_unit(std::string_view cell) {
   std::ranges::replace_if(
       text, [](char c) { return std::string_view("/*^-0123456789").find(c) != std::string::npos; },
       ' ');
-  return std::ranges::all_of(split(text, ' '), [](std::string_view word) {
-    return word.empty() || is_unit_word(word);
-  });
+  return std::ranges::all_of(
+      split(text, ' '), [](std::string_view word) { return word.empty() || is_unit_word(word); });
 }
 
 }  // namespace

@@ -67,7 +67,8 @@ struct Workbook {
       if (element.name == "numFmt") custom.emplace(id, is_date_format(element["formatCode"]));
       if (element.name == "cellXfs") is_in_cell_styles = true;
       if (element.name != "xf" || !is_in_cell_styles) return;
-      is_date_style.push_back(custom.contains(id) ? custom[id] : (id >= 14 && id <= 17) || id == 22);
+      is_date_style.push_back(custom.contains(id) ? custom[id]
+                                                  : (id >= 14 && id <= 17) || id == 22);
     };
     const auto close = [&](std::string_view name, std::string_view /*text*/) {
       if (name == "cellXfs") is_in_cell_styles = false;
@@ -93,9 +94,9 @@ struct Workbook {
     const sys_days midnight = floor<std::chrono::days>(time);
     const year_month_day date(midnight);
     const hh_mm_ss clock(time - midnight);
-    const std::string day = fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
-                                        static_cast<unsigned>(date.month()),
-                                        static_cast<unsigned>(date.day()));
+    const std::string day =
+        fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
+                    static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
     if (time == midnight) return day;
     return fmt::format("{} {:02}:{:02}:{:02}.{:03}", day, clock.hours().count(),
                        clock.minutes().count(), clock.seconds().count(),
