@@ -4,6 +4,7 @@ include(GNUInstallDirs)
 
 option(RESTRAP_TESTS "Build the tests and benchmarks" OFF)
 option(RESTRAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(RESTRAP_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 set(RESTRAP_FETCHED "" CACHE PATH "A prefix of unpacked libraries, which an install takes along")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -41,10 +42,10 @@ target_compile_options(restrap PRIVATE -fno-semantic-interposition -fvisibility-
 target_link_options(restrap PRIVATE LINKER:-Bsymbolic-functions)
 target_include_directories(restrap PRIVATE src PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-target_link_libraries(restrap PRIVATE Threads::Threads restrap_deps::Highway restrap_deps::Random123
-  restrap_deps::Boost restrap_deps::fmt restrap_deps::libcsv restrap_deps::fast_float
-  restrap_deps::json restrap_deps::Eigen restrap_deps::utf8proc restrap_deps::zlib
-  restrap_deps::minizip restrap_deps::Expat)
+set(restrap_libraries Highway Random123 Boost fmt libcsv fast_float json Eigen utf8proc zlib minizip
+  Expat)
+list(TRANSFORM restrap_libraries PREPEND restrap_deps::)
+target_link_libraries(restrap PRIVATE Threads::Threads ${restrap_libraries})
 set_source_files_properties(src/verb/job.cpp PROPERTIES
   COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
 
@@ -60,5 +61,9 @@ include(cmake/Install.cmake)
 if(RESTRAP_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  target_link_libraries(restrap_tests PRIVATE restrap_deps::minizip restrap_deps::zlib)
   add_subdirectory(bench)
+endif()
+if(RESTRAP_FUZZ)
+  add_subdirectory(fuzz)
 endif()

@@ -8,7 +8,7 @@ CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/dep
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test sanitize lint format bench coverage clean
+.PHONY: all demo test sanitize fuzz lint format bench coverage clean
 
 all: build/release/Makefile
 	@$(call BUILD,build/release,restrap_command)
@@ -23,6 +23,14 @@ test: build/release/Makefile
 sanitize: build/sanitize/Makefile
 	@$(call BUILD,build/sanitize,restrap_tests)
 	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --label-exclude project
+
+# Needs Clang and its libFuzzer (Debian: clang, libclang-rt-dev). Findings go to build/fuzz.
+FUZZ_SECONDS ?= 600
+fuzz: build/fuzz/Makefile
+	@$(call BUILD,build/fuzz,fuzz_table fuzz_formula)
+	for name in $(or $(ONLY),table formula); do mkdir -p build/fuzz/$$name && \
+	  build/fuzz/fuzz/fuzz_$$name build/fuzz/$$name fuzz/seeds/$$name -timeout=10 \
+	    -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ || exit; done
 
 lint: build/release/Makefile build/venv/lint
 	scripts/lint
@@ -52,6 +60,10 @@ build/release/Makefile: $(FETCHED)
 build/sanitize/Makefile: $(FETCHED)
 	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=ON -DCMAKE_BUILD_TYPE=None \
 	  -DCMAKE_CXX_FLAGS=-O1
+
+build/fuzz/Makefile: $(FETCHED)
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=ON -DRESTRAP_FUZZ=ON \
+	  -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -g1" -DCMAKE_CXX_COMPILER=clang++
 
 build/venv/%: scripts/requirements-%.txt
 	python3 -m venv build/venv

@@ -169,6 +169,9 @@ class FrameFinder {
     for (const size_t index : kept_) {
       const TextRow& row = rows_[index];
       if (row.size() != frame_.width) continue;
+      if (seen.empty() && !is_data(row) && std::ranges::count(kinds_, Kind::number) > 0) {
+        return false;  // this is the header, and the short row a title
+      }
       const bool is_measure = looks_like_number(row[0]) &&
                               row[0].find_first_not_of("0123456789") != std::string_view::npos;
       if (row[0].empty() || is_measure || !seen.insert(row[0]).second) return false;
@@ -192,7 +195,7 @@ class FrameFinder {
     for (size_t index = 0; index < std::min(rows_.size(), kMostRowsAbove); ++index) {
       const TextRow& row = rows_[index];
       if (starts_with_hash(row) && uncommented(row).size() == frame_.width &&
-          !has_wanted_names(row) && has_wanted_names(uncommented(row)) && precedes_data(index)) {
+          has_wanted_names(uncommented(row)) && precedes_data(index)) {
         return take_header(index, uncommented(row));
       }
       if (!row.is_broken && has_wanted_names(row) && (!frame_.skips(row) || precedes_data(index))) {

@@ -11,13 +11,15 @@
 namespace restrap {
 namespace {
 
+constexpr std::string_view kSigns = "\t;|,";
+
 // The table that one separator makes of the lines.
 struct Trial {
   Trial(std::string_view lines, Separator tried, const Request& request) : separator(tried) {
     try {
       Tokenizer(separator, "", [&](TextRow& row) { rows.push_back(row); }).feed(lines);
     } catch (const Error&) {
-      // The rows up to here will do. If the fault is real, reading the file reports it.
+      is_cut_short = true;  // if the fault is real, reading the file reports it
     }
     frame = find_frame(rows, request, false);
     for (size_t index = frame.first_data; index < rows.size(); ++index) {
@@ -39,7 +41,12 @@ struct Trial {
     return is_table() && frame.header && !frame.has_row_names && (first_fits || data == 0);
   }
   /// The right separator leaves the numbers whole.
-  auto merit() const { return std::tuple(is_table(), has_full_header(), number_size); }
+  auto merit() const {
+    return std::tuple(is_table(), has_full_header(), number_size, frame.header.has_value());
+  }
+  bool header_has(char sign) const {
+    return frame.header && rows[*frame.header].text().find(sign) != std::string_view::npos;
+  }
 
   template <class Test>
   size_t count_data(Test test) const {
@@ -54,6 +61,7 @@ struct Trial {
   size_t fitting = 0;
   size_t number_size = 0;
   bool first_fits = false;
+  bool is_cut_short = false;
 };
 
 std::string_view first_lines(std::string_view text) {
@@ -77,7 +85,7 @@ bool is_one_column(const Trial& whole, const Trial& split, const Request& reques
   if (2 * whole.count_data(is_number) <= whole.data) return false;
   if (!split.is_table() || split.fitting < split.data) return true;
   // Every line splits alike, so only a header of one name says that it should not.
-  if (whole.frame.header) return !(split.separator == kSpaces && split.has_full_header());
+  if (whole.frame.header) return true;
   if (split.separator == ',' && request.uses.empty() && split.frame.width == 2) {
     const TextRow& row = whole.rows[whole.frame.first_data];
     fail(
@@ -116,32 +124,36 @@ Separator find_separator(std::string_view lines, const std::string& source, cons
   lines = first_lines(lines);
   const Trial whole(lines, kOneColumn, request);
   Trial best = whole;
+  std::optional<Separator> faulty;
   const auto consider = [&](Separator separator, std::string_view sign) {
     if (lines.find(sign) == std::string_view::npos) return;
     Trial trial(lines, separator, request);
+    if (trial.is_cut_short && trial.data == 0 && !faulty) faulty = separator;
+    // "run name,dose" is parted by its comma, not by its space.
+    if (best.has_full_header() && is_aligned(separator) && trial.header_has(best.separator)) return;
     if (trial.is_table() && trial.merit() > best.merit()) best = std::move(trial);
   };
-  for (const char separator : {'\t', ';', '|', ','}) consider(separator, {&separator, 1});
+  for (const char separator : kSigns) consider(separator, {&separator, 1});
+  if (best.separator != '\t' || !best.has_full_header()) {
+    consider(kWideGaps, "  ");
+    consider(kSpaces, lines.find(' ') == std::string_view::npos ? "\t" : " ");
+  }
   const auto splits_numbers = [&] {
     return best.separator == ',' && whole.number_size > best.number_size;
   };
   if (decimal == ',' && splits_numbers()) return kOneColumn;
   if (best.has_full_header()) return best.separator;
-
-  consider(kWideGaps, "  ");
-  consider(kSpaces, lines.find(' ') == std::string_view::npos ? "\t" : " ");
   if (decimal && splits_numbers()) return kOneColumn;
   if (best.is_table() && !is_one_column(whole, best, request)) {
     check_row_names(best, lines, source);
     return best.separator;
   }
   // No separator makes a table. One that is in the header and in some rows makes a ragged one.
-  const std::string_view header = whole.frame.header ? whole.rows[*whole.frame.header][0] : "";
-  for (const char separator : {'\t', ';', '|', ','}) {
+  for (const char separator : kSigns) {
     const auto has_it = [&](const TextRow& row) { return row[0].find(separator) != row[0].npos; };
-    if (header.find(separator) != header.npos && whole.count_data(has_it) > 0) return separator;
+    if (whole.header_has(separator) && whole.count_data(has_it) > 0) return separator;
   }
-  return kOneColumn;
+  return faulty.value_or(kOneColumn);
 }
 
 }  // namespace restrap

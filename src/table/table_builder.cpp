@@ -185,12 +185,12 @@ void TableBuilder::check_cells(const TextRow& row) const {
   if (row.size() == frame_.width || !origin_.separator) return;
   const bool is_short = row.size() < frame_.width;
   // Among spaces, nothing shows which cell is the empty one.
-  const bool is_aligned = origin_.separator == kSpaces || origin_.separator == kWideGaps;
-  if (is_short && request_.uneven_columns && !is_aligned) return;
+  const bool has_gaps = is_aligned(*origin_.separator);
+  if (is_short && request_.uneven_columns && !has_gaps) return;
   const size_t last = row.extent() - 1;
   if (!is_short && last < frame_.width && (!frame_.header || !frame_.names[last].empty())) return;
   std::string_view remedy = "Put quotes around a cell that has the separator in it";
-  if (is_short) remedy = is_aligned ? "Write NA for a missing value" : "Give it the missing cells";
+  if (is_short) remedy = has_gaps ? "Write NA for a missing value" : "Give it the missing cells";
   fail("Line {} of {} has {}, but the table has {}: {}. {}, or start the line with # to skip it.",
        row.line, origin_.source, counted(static_cast<double>(row.size()), "cell"),
        counted(static_cast<double>(frame_.width), "column"), row.shown(), remedy);
@@ -214,7 +214,7 @@ void TableBuilder::keep_last_rows() {
   if (labelled == 0 && !totals_->is_bare_total(closing[0])) keep(closing[0]);
   totals_->check_watched(lines_);
   if (lines_.size() == held_) return;
-  totals_->check(closing[0]);
+  totals_->check(closing);
   notes_.push_back(fmt::format("Left out {} of {}, a summary of the rows above: {}.",
                                lines_text(closing[0], closing.back()), origin_.source,
                                closing[0].shown()));

@@ -10,7 +10,7 @@
 #include "kernel/sort.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
-#include "table/column_builder.hpp"
+#include "table/cells.hpp"
 
 namespace restrap {
 namespace {
@@ -46,7 +46,17 @@ std::optional<double> time_of_day(const char* text) {
          static_cast<double>(clock.tm_gmtoff);
 }
 
-std::optional<double> seconds_since_1970(std::string text, std::string_view format) {
+// "2024 Q2" and "Q2 2024" become the quarter's first month. Other text stays as it is.
+std::string with_month_for_quarter(const std::string& text) {
+  const size_t at = text.find('Q');
+  if (text.size() < 6 || text.size() > 7 || (at != 0 && at != text.size() - 2)) return text;
+  const int quarter = text[at + 1] - '0';
+  if (quarter < 1 || quarter > 4) return text;
+  return fmt::format("{}/{}", text.substr(at == 0 ? text.size() - 4 : 0, 4), 3 * quarter - 2);
+}
+
+std::optional<double> seconds_since_1970(const std::string& level, std::string_view format) {
+  std::string text = with_month_for_quarter(level);
   const auto date_end =
       text.begin() + static_cast<ptrdiff_t>(std::min(text.size(), text.find(':')));
   std::replace_if(
@@ -81,6 +91,9 @@ std::vector<double> read_all(std::span<const std::string> levels, Parse parse) {
 
 std::vector<double> times_of_levels(const Table& table, std::string_view column) {
   const Labels& labels = table.labels(column);
+  const auto place_of = [&](size_t level) {
+    return table.place(std::ranges::find(labels.codes, level) - labels.codes.begin());
+  };
   std::vector<double> best = read_all(labels.levels, parse_cell);
   if (best.size() == labels.levels.size()) return best;
   for (const char* format : kDateFormats) {
@@ -90,17 +103,17 @@ std::vector<double> times_of_levels(const Table& table, std::string_view column)
         sorting_order(times) != sorting_order(best)) {
       const size_t level = std::ranges::mismatch(times, best).in1 - times.begin();
       fail(
-          "Column {} could have the day or the month first, as in {}, and the order of the rows "
+          "Column {} could have the day or the month first, as {} in {} shows, and the order of "
+          "the rows "
           "depends on which. Write dates as 2024-03-31.",
-          in_quotes(column), in_quotes(labels.levels[level]));
+          in_quotes(column), in_quotes(labels.levels[level]), place_of(level));
     }
     if (times.size() > best.size()) best = std::move(times);
   }
   if (best.size() == labels.levels.size()) return best;
-  const size_t row = std::ranges::find(labels.codes, best.size()) - labels.codes.begin();
   fail(
       "Column {} has {} in {}, which is not a number or a date{}. Write dates as 2024-03-31 14:05.",
-      in_quotes(column), in_quotes(labels.levels[best.size()]), table.place(row),
+      in_quotes(column), in_quotes(labels.levels[best.size()]), place_of(best.size()),
       best.empty() ? "" : " like those above it");
 }
 

@@ -17,7 +17,7 @@ constexpr unsigned char kStrict = kLenient | CSV_STRICT | CSV_STRICT_FINI;
 
 Tokenizer::Tokenizer(Separator separator, std::string source, Sink sink)
     : separator_(separator),
-      skips_empty_cells_(separator == kSpaces || separator == kWideGaps),
+      skips_empty_cells_(is_aligned(separator)),
       source_(std::move(source)),
       sink_(std::move(sink)) {
   restart();

@@ -18,6 +18,10 @@ inline constexpr Separator kSpaces = ' ';       ///< any run of spaces and tabs
 inline constexpr Separator kWideGaps = '\x1F';  ///< the same, except for a lone space
 inline constexpr Separator kOneColumn = '\x1E';
 
+inline bool is_aligned(Separator separator) {
+  return separator == kSpaces || separator == kWideGaps;
+}
+
 /// Splits text into rows of cells, blank rows included.
 class Tokenizer {
  public:

@@ -43,6 +43,7 @@ bool Totals::recurs(const TextRow& row, size_t column, std::span<const TextRow> 
 
 size_t Totals::count_labelled(std::span<const TextRow> last_rows) const {
   size_t count = 0;
+  bool is_sure = false;
   for (size_t above = 1; above <= last_rows.size(); ++above) {
     const TextRow& row = last_rows[last_rows.size() - above];
     Summary best = Summary::none;
@@ -51,13 +52,22 @@ size_t Totals::count_labelled(std::span<const TextRow> last_rows) const {
       if (named > best && !recurs(row, column, last_rows)) best = named;
     }
     if (best == Summary::none) break;
-    // Max and N may be data. If they are not, the row below them will fail its check.
-    if (best == Summary::sure) count = above;
+    is_sure = is_sure || best == Summary::sure;
+    if (is_sure) count = above;
   }
   return count;
 }
 
-void Totals::check(const TextRow& row) const {
+// If a row named Max or N is data after all, the sure one below it will not agree.
+void Totals::check(std::span<const TextRow> rows) const {
+  const auto sure = std::ranges::find_if(rows, [](const TextRow& row) {
+    for (size_t column = 0; column < row.size(); ++column) {
+      if (summary_named(row[column]) == Summary::sure) return true;
+    }
+    return false;
+  });
+  if (sure == rows.end()) return;
+  const TextRow& row = *sure;
   const auto has_value = [&](size_t column) { return !std::isnan(value(row, column)); };
   const auto agrees = [&](size_t column) {
     return is_summary_of(value(row, column), columns_[column].numbers());

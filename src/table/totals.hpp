@@ -20,8 +20,8 @@ class Totals {
   void watch(const TextRow& row, size_t index);
   /// How many of the file's last rows are summaries by their labels.
   size_t count_labelled(std::span<const TextRow> last_rows) const;
-  /// Refuses the first of those unless it agrees with the rows kept.
-  void check(const TextRow& row) const;
+  /// Refuses those unless they agree with the rows kept.
+  void check(std::span<const TextRow> rows) const;
   /// Whether a last row with no label is their total.
   bool is_bare_total(const TextRow& row) const;
   /// Refuses a total that is not at the end. `lines` has the line of each row kept.

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include "helpers/assertions.hpp"
+#include "table/limits.hpp"
+#include "table/packing.hpp"
+#include "table/reading.hpp"
+
+namespace restrap::testing {
+namespace {
+
+using namespace std::string_literals;
+
+const std::string kHeader = R"(<row r="3"><c r="B3" t="s"><v>0</v></c><c t="s"><v>1</v></c></row>)";
+
+std::string zipped(const Parts& parts) {
+  const TempFolder folder;
+  write_zip(folder.path("zip"), parts);
+  return read_file(folder.path("zip"));
+}
+
+std::string dose_row(int line, std::string_view type, std::string_view inside) {
+  return fmt::format(
+      R"(<row r="{0}"><c r="B{0}" t="inlineStr"><is><t>s{0}</t></is></c><c t="{1}">{2}</c></row>)",
+      line, type, inside);
+}
+
+TEST(TableGzip, ReadsEveryMemberAndRefusesACutFile) {
+  const std::string packed = gzipped("dose\n1.5\n2") + gzipped(".5\n3\n");
+  EXPECT_EQ(doses_in(packed), Numbers({1.5, 2.5, 3}));
+  EXPECT_REFUSED(doses_in(packed.substr(0, packed.size() - 3)), "cut short");
+  EXPECT_TRUE(mentions(run_command({"ci", "-", "--format", "csv"}, packed).out, {",3,2.33333"}));
+}
+
+TEST(TableEncoding, IsWhatTheOptionSays) {
+  const Request request = {{{"\u00B5g"}}};
+  const std::string wide = "\xFF\xFE\xB5\0g\0\r\0\n\0"s + "7\0\n\0"s;
+  EXPECT_EQ(numbers_of(read_bytes(wide, request, {.path = "", .encoding = "utf-16"}), "\u00B5g"),
+            Numbers({7}));
+  EXPECT_EQ(read_bytes("\xB5g\n7\n", request, {.path = "", .encoding = "windows-1252"}).rows(), 1U);
+  EXPECT_REFUSED(read_bytes(wide, request), "Line 1", "--encoding utf-16");
+  EXPECT_REFUSED(read_bytes("x\0\n\0"s, request), "Line 1", "--encoding utf-16");
+  EXPECT_REFUSED(doses_in("dose\n1\n\xE9", {.path = "", .encoding = "ascii"}), "Line 3", "ascii");
+  EXPECT_REFUSED(doses_in("dose\n1\n", {.path = "", .encoding = "klingon"}), "'klingon'");
+}
+
+TEST(TableWorkbook, ReadsSavedValuesOfEveryType) {
+  const std::string rows =
+      R"(<row r="1"><c r="A1" t="inlineStr"><is><t>Trial 7</t></is></c></row>)" + kHeader +
+      dose_row(4, "n", "<v>1.234</v>") + dose_row(5, "n", "<f>1+1</f><v>2.2000000000000002</v>") +
+      dose_row(6, "str", "<f>X</f><v>3</v>") + dose_row(8, "e", "<v>#N/A</v>") +
+      R"(<row r="9"><c r="B9" t="str"><v>last</v></c></row>)";
+  const Table table = read_bytes(zipped(workbook(rows)), {.uses = {}, .all_numbers = true});
+  EXPECT_TRUE(all_near(numbers_of(table, "dose"), Numbers{1.234, 2.2, 3, kNaN, kNaN}, 0));
+  EXPECT_TRUE(mentions(table.place(3), {"line 8"}));
+
+  const Table dated = read_bytes(zipped(workbook(R"(<row><c t="s"><v>2</v></c></row>
+      <row><c s="1"><v>45352</v></c></row><row><c s="1"><v>45352.75</v></c></row>
+      <row><c t="b"><v>1</v></c></row>)")),
+                                 {{{"day", Request::View::labels}}});
+  EXPECT_EQ(labels_of(dated, "day"), Texts({"2024-03-01", "2024-03-01 18:00:00.000", "TRUE"}));
+}
+
+TEST(TableWorkbook, RefusesWhatIsNoNumber) {
+  const auto with = [](std::string_view type, std::string_view inside) {
+    return zipped(workbook(kHeader + dose_row(4, "n", "<v>1.234</v>") + dose_row(5, type, inside)));
+  };
+  EXPECT_REFUSED(doses_in(with("e", "<v>#DIV/0!</v>")), "#DIV/0!", "line 5");
+  EXPECT_REFUSED(doses_in(with("n", "<f>C4*2</f><v/>")), "=C4*2", "line 5");
+  EXPECT_REFUSED(doses_in(with("str", "<v>2,5</v>")), "'2,5'", "line 5");
+  EXPECT_EQ(doses_in(with("str", "<v>2,5</v>"), {.path = "", .decimal = ','}),
+            Numbers({1.234, 2.5}));
+  EXPECT_REFUSED(doses_in(with("s", "<v>99</v>")), "damaged");
+  EXPECT_REFUSED(doses_in(with("n", "<v>1</v>").substr(0, 300)), "damaged");
+  EXPECT_REFUSED(doses_in(zipped({{"a.csv", "dose\n1\n"}})), "not an xlsx");
+}
+
+TEST(TableWorkbook, ChoosesASheetByNameOrNumber) {
+  Parts parts = workbook(kHeader + dose_row(4, "n", "<v>1</v>"));
+  parts["xl/workbook.xml"] = R"(<x:workbook><x:sheets><x:sheet name="Old" state="hidden" r:id="a"/>
+                                <x:sheet name="Day 2" r:id="b"/></x:sheets></x:workbook>)";
+  parts["xl/worksheets/b.xml"] = worksheet(kHeader + dose_row(4, "n", "<v>2</v>"));
+  const std::string book = zipped(parts);
+  EXPECT_EQ(doses_in(book), Numbers({2}));
+  EXPECT_TRUE(mentions(notes_of(read_bytes(book, {})), {"'Day 2'", "--sheet", "Old"}));
+  EXPECT_EQ(doses_in(book, {.path = "", .sheet = "old"}), Numbers({1}));
+  EXPECT_EQ(doses_in(book, {.path = "", .sheet = "2"}), Numbers({2}));
+  EXPECT_REFUSED(doses_in(book, {.path = "", .sheet = "3"}), "no sheet", "Old, Day 2");
+  EXPECT_REFUSED(doses_in(book, {.path = "", .sep = ';'}), "--sep does not apply");
+  EXPECT_REFUSED(doses_in("dose\n1\n", {.path = "", .sheet = "1"}), "--sheet does not apply");
+}
+
+TEST(TableLimits, AreRefusedByName) {
+  EXPECT_REFUSED(doses_in("dose\n" + std::string(kLargestCell + 1, '1')), "Line 2", "1 MB");
+  EXPECT_REFUSED(doses_in("dose" + std::string(kMostColumns, ',')), "100,000 columns");
+  Parts parts = workbook(kHeader);
+  parts["xl/worksheets/a.xml"] = R"(<!DOCTYPE a [<!ENTITY b "c">]><worksheet>&b;</worksheet>)";
+  EXPECT_REFUSED(doses_in(zipped(parts)), "damaged");
+
+  // One long string, which cell after cell refers to.
+  std::string rows;
+  for (int row = 0; row < 100; ++row) rows += R"(<row><c t="s"><v>0</v></c></row>)";
+  parts = workbook(rows);
+  parts["xl/sharedStrings.xml"] =
+      "<sst><si><t>" + std::string(kLargestCell, 'a') + "</t></si></sst>";
+  EXPECT_REFUSED(read_bytes(zipped(parts), {}), "200 times");
+}
+
+}  // namespace
+}  // namespace restrap::testing
