@@ -17,6 +17,35 @@ constexpr std::array kVerbs = {
   restrap ci law.csv -s 'cor(lsat, gpa)' --interval bca,percentile --level 0.9
   restrap ci events.csv -s 'sum(clicks)/sum(views)' --cluster user)",
         [](const Arguments& given) { return ci(given.input(), given.statistics, given.options); }},
+    Verb{"compare", "Do these groups differ, and by how much? The effect, its interval and a p-value.",
+         R"(  restrap compare enzyme.csv --by group --ref control
+  restrap compare sleep.csv -s 'mean(extra)' --by drug --paired patient
+  restrap compare wide.csv --columns control,treated --effect ratio
+  restrap compare old.csv new.csv -s p99 --fail-above 2%      a gate for benchmarks)",
+         [](const Arguments& given) {
+           if (given.inputs.size() == 1) return compare(given.input(), given.statistics, given.options);
+           return compare_tables(given.input(0), given.input(1), given.statistics, given.options);
+         },
+         Verb::Takes::statistics, 1, 2},
+    Verb{"test", "Is it different from this value? Are these columns related?",
+         R"(  restrap test mice.csv -s 'mean(activity)' --null 4 --alternative greater
+  restrap test pairs.csv -s 'mean(after - before)' --method signs
+  restrap test law.csv -s 'cor(lsat, gpa)')",
+         [](const Arguments& given) { return test(given.input(), given.statistics, given.options); }},
+    Verb{"features", "Which of 20,000 genes differ? Permutation tests, adjusted for their number.",
+         R"(  restrap features genes.csv --samples sheet.csv --by class --format csv -o results.csv
+  restrap features genes.csv --samples sheet.csv --by time --paired patient --test-stat rank)",
+         [](const Arguments& given) { return features(given.input(), given.options); },
+         Verb::Takes::nothing},
+    Verb{"simulate", "Does the method work at my sample size? Coverage, size and power.",
+         R"(  restrap simulate --dist exponential -n 6 -s mean --interval t,percentile,auto
+  restrap simulate --dist normal -n 6 --shift 1.5                 the power of compare
+  restrap simulate pilot.csv -s 'p90(ms)' -n 50                   your file as the population)",
+         [](const Arguments& given) {
+           if (given.inputs.empty()) return simulate(given.statistics, given.options);
+           return simulate(given.input(), given.statistics, given.options);
+         },
+         Verb::Takes::statistics, 0, 1},
     Verb{"jackknife", "Which rows drive it, and is it biased? Leaves out each row in turn.",
          R"(  restrap jackknife law.csv -s 'cor(lsat, gpa)'
   restrap jackknife mice.csv --by group --format csv   the estimate without every row)",

@@ -37,6 +37,8 @@ struct Gate {
   Outcome outcome = Outcome::undecided;
   double below = kNoValue;
   double above = kNoValue;
+
+  std::string_view outcome_name() const;
 };
 
 /// How one interval method did over simulated data sets. Shares run from 0 to 1.

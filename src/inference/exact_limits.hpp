@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "inference/limits.hpp"
+#include "inference/p_values.hpp"
 
 // Intervals that need no resampling.
 namespace restrap {
@@ -29,6 +29,12 @@ struct Proportion {
 
 /// Clopper and Pearson (1934).
 Limits clopper_pearson_limits(Proportion proportion);
+
+/// The exact test that those limits invert, for a null share.
+std::function<PValues(double)> binomial_test(Proportion proportion);
+
+/// Bonett and Price (2012), for the difference of paired proportions.
+Limits paired_proportion_limits(double rises, double falls, double pairs);
 
 /// Newcombe's (1998) combination of two Wilson intervals, for `other` less `reference`.
 Limits newcombe_limits(Proportion reference, Proportion other);

@@ -64,6 +64,12 @@ void apply_each(Op op, const double* HWY_RESTRICT left, const double* HWY_RESTRI
   }
 }
 
+void mix(double keep, std::span<double> into, double gain, std::span<const double> from, size_t shift) {
+  for (double& value : into.first(shift)) value *= keep;
+  double* HWY_RESTRICT out = into.data() + shift;
+  for (size_t i = 0; i < from.size(); ++i) out[i] = keep * out[i] + gain * from[i];
+}
+
 void add_sides(std::span<const double> values, double edge, double* HWY_RESTRICT sides) {
   for (size_t i = 0; i < values.size(); ++i) {
     sides[i] += (values[i] > edge ? 1.0 : 0.0) - (values[i] < edge ? 1.0 : 0.0);
@@ -89,6 +95,7 @@ HWY_AFTER_NAMESPACE();
 namespace restrap {
 
 HWY_EXPORT(apply_each);
+HWY_EXPORT(mix);
 HWY_EXPORT(add_sides);
 HWY_EXPORT(add_covariance_of_sums);
 
@@ -103,6 +110,10 @@ void add_covariance_of_sums(const LaneValues& a, const LaneValues& b, const Lane
 
 void add_sides(std::span<const double> values, double edge, std::span<double> sides) {
   HWY_DYNAMIC_DISPATCH(add_sides)(values, edge, sides.data());
+}
+
+void mix(double keep, std::span<double> into, double gain, std::span<const double> from, size_t shift) {
+  HWY_DYNAMIC_DISPATCH(mix)(keep, into, gain, from, shift);
 }
 
 }  // namespace restrap

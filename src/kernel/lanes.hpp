@@ -9,6 +9,12 @@ namespace restrap {
 /// Replicates are drawn and evaluated in batches of this many, one in each lane.
 inline constexpr size_t kLanes = 64;
 
+/// Replicates index * kLanes onwards. Only the last batch has fewer than kLanes.
+struct Batch {
+  size_t index;
+  size_t lanes;
+};
+
 template <class T>
 struct alignas(64) PerLane : std::array<T, kLanes> {};
 

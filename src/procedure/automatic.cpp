@@ -33,7 +33,10 @@ class Chooser {
       return {"subsample", "self-normalised subsampling, which needs no variance or known rate",
               studentized_method(bootstrap_, kPlainScale)};
     }
-    if (auto choice = for_proportions()) return *std::move(choice);
+    if (subject_.own_choice && subject_.contrast == Contrast::none) {
+      if (auto choice = subject_.own_choice(bootstrap_, confidence_)) return in_units(*std::move(choice));
+    }
+    if (auto choice = for_proportions()) return in_units(*std::move(choice));
     if (subject_.family == Family::quantile && groups_are_apart()) return for_quantiles();
     if (bootstrap_.plan().kind() == Leaf::Kind::stepwise) return for_stepwise();
     if (bootstrap_.plan().kind() == Leaf::Kind::opaque) return for_function();
@@ -54,7 +57,40 @@ class Chooser {
     return subject_.contrast == Contrast::percent && estimate > -100 ? kPercentScale : kPlainScale;
   }
 
+  // From the aggregate's units to the formula's. A ratio has none, and a difference no offset.
+  Choice in_units(Choice choice) const {
+    if (subject_.contrast > Contrast::difference) return choice;
+    const double scale = subject_.scale;
+    const double offset = subject_.contrast == Contrast::none ? subject_.offset : 0;
+    choice.limits = [=, own = choice.limits](double p) {
+      const Limit limit = own(scale < 0 ? 1 - p : p);
+      return Limit{scale * limit.value + offset, std::abs(scale) * limit.error, limit.support};
+    };
+    if (!choice.exact_test) return choice;
+    choice.exact_test = [=, own = choice.exact_test](double null) {
+      PValues p = own((null - offset) / scale);
+      if (scale < 0) std::swap(p.less, p.greater);
+      return p;
+    };
+    return choice;
+  }
+
+  // Pairs of 0s and 1s come as one column of differences.
+  std::optional<Choice> for_paired_proportions() const {
+    const Design& design = parts_[0].design();
+    if (parts_[0].sample().columns.size() != 1 || !design.is_simple()) return std::nullopt;
+    const Values& changes = parts_[0].variable(0).values();
+    const auto count = [&](double value) { return static_cast<double>(std::ranges::count(changes, value)); };
+    if (count(1) + count(0) + count(-1) != design.size()) return std::nullopt;
+    return Choice{"bonett-price", "each pair changes by -1, 0 or 1, as paired proportions do",
+                  paired_proportion_limits(count(1), count(-1), design.size())};
+  }
+
   std::optional<Choice> for_proportions() const {
+    if (subject_.family == Family::mean && subject_.contrast == Contrast::difference && parts_.size() == 1) {
+      return for_paired_proportions();
+    }
+    if (subject_.contrast > Contrast::difference && subject_.offset != 0) return std::nullopt;
     if (subject_.family != Family::mean || !groups_are_apart()) return std::nullopt;
     std::vector<Proportion> groups;
     for (const Part& part : parts_) {
@@ -64,7 +100,8 @@ class Chooser {
     }
     if (groups.size() == 1) {
       return Choice{"clopper-pearson", "the values are 0 or 1, so the binomial interval is exact",
-                    clopper_pearson_limits(groups[0])};
+                    clopper_pearson_limits(groups[0]),
+                    parts_[0].design().is_simple() ? binomial_test(groups[0]) : nullptr};
     }
     const Limits limits = subject_.contrast == Contrast::difference
                               ? newcombe_limits(groups[0], groups[1])
@@ -141,9 +178,10 @@ class Chooser {
   const Scale& smooth_scale() const {
     if (subject_.contrast != Contrast::none) return contrast_scale();
     const double estimate = bootstrap_.estimate();
+    if (subject_.offset != 0 || subject_.scale < 0) return kPlainScale;
     if (subject_.family == Family::deviation && estimate > 0) return kSquaredScale;
     if (subject_.family == Family::geometric) return kLogScale;
-    return subject_.family == Family::correlation && std::abs(estimate) < 1 ? kFisherScale
+    return subject_.family == Family::correlation && subject_.scale == 1 && std::abs(estimate) < 1 ? kFisherScale
                                                                             : kPlainScale;
   }
 

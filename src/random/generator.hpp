@@ -40,6 +40,15 @@ class Generator {
   uint64_t operator()() { return xoshiro_step(state_[0], state_[1], state_[2], state_[3]); }
   double uniform() { return unit_interval((*this)()); }
 
+  /// Unbiased, for a bound up to 2^32 (Lemire, 2019).
+  uint64_t below(uint64_t bound) {
+    while (true) {
+      const uint64_t product = ((*this)() >> 32U) * bound;
+      const uint64_t rest = product & UINT32_MAX;
+      if (rest >= bound || rest >= (uint64_t{1} << 32U) % bound) return product >> 32U;
+    }
+  }
+
  private:
   std::array<uint64_t, 4> state_;
 };

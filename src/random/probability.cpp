@@ -39,6 +39,11 @@ double beta_quantile(double p, double a, double b) {
   return boost::math::ibeta_inv(a, b, p, Policy());
 }
 
+double log_choose(double n, double k) {
+  const auto log_factorial = [](double x) { return boost::math::lgamma(x + 1, Policy()); };
+  return log_factorial(n) - log_factorial(k) - log_factorial(n - k);
+}
+
 double binomial_chance(double successes, double trials, double p) {
   if (p == 0 || p == 1) return successes == p * trials ? 1 : 0;
   return boost::math::ibeta_derivative(successes + 1, trials - successes + 1, p, Policy()) /

@@ -16,6 +16,9 @@ double beta_cdf(double x, double a, double b);
 double beta_tail(double x, double a, double b);
 double beta_quantile(double p, double a, double b);
 
+/// The natural log of n choose k.
+double log_choose(double n, double k);
+
 double binomial_chance(double successes, double trials, double p);
 /// The chance of no more than `successes`, which may lie outside 0 to `trials`.
 double binomial_cdf(double successes, double trials, double p);

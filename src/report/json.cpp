@@ -1,6 +1,5 @@
 #include "report/json.hpp"
 
-#include <array>
 #include <cmath>
 
 #include "report/models.hpp"
@@ -56,8 +55,7 @@ void write(JsonWriter& json, const GroupSummary& group) {
 }
 
 void write(JsonWriter& json, const Gate& gate) {
-  constexpr std::array kOutcomes = {"passed", "undecided", "tripped"};
-  json.field("outcome", std::string(kOutcomes[static_cast<size_t>(gate.outcome)]));
+  json.field("outcome", std::string(gate.outcome_name()));
   json.field("below", gate.below);
   json.field("above", gate.above);
 }

@@ -7,12 +7,6 @@
 
 namespace restrap {
 
-/// Replicates index * kLanes onwards. Only the last batch has fewer than kLanes.
-struct Batch {
-  size_t index;
-  size_t lanes;
-};
-
 /// Fills an evaluator's leaves for a batch, and their covariances if it takes them. The result
 /// depends on nothing but the batch's index. Each thread calls its own copy.
 using Route = std::function<void(Batch, Evaluator&)>;

@@ -24,6 +24,19 @@ size_t Design::subsample_of(size_t stratum) const {
   return std::min(size, std::max<size_t>(2, (subsample * size + units() / 2) / units()));
 }
 
+std::vector<Row> Design::evenly_spread_rows(size_t wanted) const {
+  const double step = size() / static_cast<double>(wanted);
+  std::vector<Row> picked(wanted);
+  size_t row = 0;
+  double passed = 0;
+  for (size_t i = 0; i < wanted; ++i) {
+    const double at = (static_cast<double>(i) + 0.5) * step;
+    while (!counts.empty() && passed + counts[row] <= at) passed += counts[row++];
+    picked[i] = counts.empty() ? static_cast<size_t>(at) : row;
+  }
+  return picked;
+}
+
 Design Design::blocks_as_clusters() const {
   Design cut(rows);
   cut.counts = counts;
@@ -101,7 +114,7 @@ std::vector<Row> Draw::rows_in_order() const {
   std::vector<Row> rows;
   for (const Row unit : units_in_order()) {
     for (size_t row = design->clusters[unit].begin; row < design->clusters[unit].end; ++row) {
-      rows.insert(rows.end(), static_cast<size_t>(design->count(row)), row);
+      if (weights[row] > 0) rows.insert(rows.end(), static_cast<size_t>(design->count(row)), row);
     }
   }
   return rows;

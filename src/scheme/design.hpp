@@ -58,6 +58,8 @@ struct Design {
   /// Rows are independent and alike.
   bool is_simple() const { return draws_units() && !clustered() && strata.size() == 1; }
 
+  /// The rows of `wanted` observations at even steps through all of them.
+  std::vector<Row> evenly_spread_rows(size_t wanted) const;
   /// The same rows, with each run of one block's length as an independent cluster.
   Design blocks_as_clusters() const;
 };

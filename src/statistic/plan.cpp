@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "statistic/masked_leaf.hpp"
 #include "statistic/quantile_leaf.hpp"
 #include "statistic/sum_leaf.hpp"
 
@@ -23,13 +24,14 @@ std::vector<const QuantileLeaf*> Part::quantiles_of_one_variable() const {
 Term Part::sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors) {
   Feature feature;
   for (const Scaled& factor : factors) feature.push_back(factor.values.data());
+  if (mask_ != nullptr) feature.push_back(mask_->values().data());
   for (size_t index = 0; index < size(); ++index) {
     const auto* known = dynamic_cast<const SumLeaf*>(&leaf(index));
     if (known != nullptr && std::ranges::is_permutation(known->feature(), feature)) {
       return term(index);
     }
   }
-  return add(std::make_unique<SumLeaf>(std::move(feature)));
+  return keep(std::make_unique<SumLeaf>(std::move(feature)));
 }
 
 Term Part::quantile(const Variable& variable, double probability) {
@@ -45,6 +47,11 @@ Term Part::quantile(const Variable& variable, double probability) {
 }
 
 Term Part::add(std::unique_ptr<Leaf> leaf) {
+  if (mask_ == nullptr) return keep(std::move(leaf));
+  return keep(std::make_unique<MaskedLeaf>(std::move(leaf), mask_->values()));
+}
+
+Term Part::keep(std::unique_ptr<Leaf> leaf) {
   leaves_.push_back(std::move(leaf));
   return terms_.emplace_back(graph_.input());
 }

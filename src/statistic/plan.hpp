@@ -48,6 +48,9 @@ class Part {
   /// The leaves, if all are quantiles of the same variable; otherwise none.
   std::vector<const QuantileLeaf*> quantiles_of_one_variable() const;
 
+  /// Until the next call, new leaves see only the rows where `mask` is 1; the others have 0.
+  void restrict_to(const Variable& mask) { mask_ = &mask; }
+
   // What aggregates are built from. Equal sums and equal quantiles share a leaf.
   Term count() { return sum({}); }
   Term sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors);
@@ -55,9 +58,12 @@ class Part {
   Term add(std::unique_ptr<Leaf> leaf);
 
  private:
+  Term keep(std::unique_ptr<Leaf> leaf);
+
   Sample sample_;
   Graph& graph_;
   std::deque<Variable> variables_;
+  const Variable* mask_ = nullptr;
   std::vector<std::unique_ptr<Leaf>> leaves_;
   std::vector<Term> terms_;
 };

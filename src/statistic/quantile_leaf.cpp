@@ -83,7 +83,7 @@ bool QuantileLeaf::influence(const Draw& draw, std::span<double> out) const {
   const double step_variance =
       (sums[1] - square(sums[0]) / draw.size) * draw.size / (draw.size - 1);
   const double height = step_variance > 0 ? std::sqrt(exact.variance(window) / step_variance) : 0;
-  for (double& value : out) value *= height;
+  for (double& value : out) value = (value - sums[0] / draw.size) * height;
   return true;
 }
 

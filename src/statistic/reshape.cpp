@@ -93,6 +93,28 @@ Sample expand_counts(const Sample& sample) {
   return expanded;
 }
 
+Sample thinned(const Sample& sample, size_t rows) {
+  Sample picked = at_rows(sample, sample.design.evenly_spread_rows(rows));
+  picked.design.strata = {{0, rows}};
+  return picked;
+}
+
+Sample concatenate(const Sample& first, const Sample& second) {
+  const auto joined = [](const Values& a, const Values& b) {
+    std::vector<double> both(a.begin(), a.end());
+    both.insert(both.end(), b.begin(), b.end());
+    return both;
+  };
+  Sample both = first;
+  Design& design = both.design;
+  for (size_t i = 0; i < both.columns.size(); ++i) both.columns[i] = joined(first.columns[i], second.columns[i]);
+  design.counts = joined(design.counts, second.design.counts);
+  design.rows += second.design.rows;
+  for (const Range rows : second.design.clusters) append_range(design.clusters, first.design.rows + rows.end);
+  for (const Range units : second.design.strata) append_range(design.strata, first.design.units() + units.end);
+  return both;
+}
+
 std::optional<Sample> merge_equal_rows(const Sample& sample, size_t most) {
   const auto hash = [&](Row row) {
     uint64_t mixed = 0;

@@ -13,6 +13,12 @@ Sample materialise(const Sample& sample, const Draw& draw);
 /// Each row as often as its count says.
 Sample expand_counts(const Sample& sample);
 
+/// So many rows of a sample with counts, evenly spread over its observations.
+Sample thinned(const Sample& sample, size_t rows);
+
+/// The rows and strata of one sample, and then those of another like it.
+Sample concatenate(const Sample& first, const Sample& second);
+
 /// Each distinct row of each stratum once, with its count; nothing if there are more than `most`.
 std::optional<Sample> merge_equal_rows(const Sample& sample, size_t most);
 

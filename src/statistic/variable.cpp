@@ -13,18 +13,9 @@ namespace {
 // The median of some evenly spread observations, or 0 if that is among the middle half. Unlike the
 // mean it ignores an outlier, so resamples without the outlier keep their precision.
 double typical_value(const Values& values, const Design& design) {
-  const double size = design.size();
-  const auto wanted = static_cast<size_t>(std::min(size, 255.0));
-  std::vector<double> picked(wanted);
-  size_t row = 0;
-  double passed = 0;
-  for (size_t i = 0; i < wanted; ++i) {
-    const double at = (static_cast<double>(i) + 0.5) * size / static_cast<double>(wanted);
-    if (design.counts.empty()) row = static_cast<size_t>(at);
-    while (!design.counts.empty() && passed + design.counts[row] <= at)
-      passed += design.counts[row++];
-    picked[i] = values[row];
-  }
+  const auto wanted = static_cast<size_t>(std::min(design.size(), 255.0));
+  std::vector<double> picked;
+  for (const Row row : design.evenly_spread_rows(wanted)) picked.push_back(values[row]);
   std::sort(picked.begin(), picked.end());
   const bool spans_zero = picked[wanted / 4] <= 0 && picked[wanted - 1 - wanted / 4] >= 0;
   return spans_zero ? 0 : picked[wanted / 2];

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "procedure/methods.hpp"
+#include "support/fail.hpp"
 #include "verb/cautions.hpp"
 #include "verb/layout.hpp"
 
@@ -53,12 +54,21 @@ Choice Estimation::automatic() {
 
 Choice Estimation::interval(const std::string& name) {
   if (name == "auto") return automatic();
+  if (name == "inversion") {
+    if (inversion_) return {name, "", inversion_};
+    fail("--interval inversion needs a permutation test of a mean, a quantile or a trimmed mean, "
+         "as a difference or a ratio, or a bootstrap test of one.");
+  }
   return {name, "", find_method(name)->limits(stated_)};
+}
+
+bool Estimation::asks_for(std::string_view name) const {
+  return std::ranges::find(settings_.intervals, name) != settings_.intervals.end();
 }
 
 void Estimation::report(bool keep_replicates, Result& result, Warnings& warnings) {
   const auto& names = settings_.intervals;
-  const bool has_auto = std::ranges::find(names, "auto") != names.end();
+  const bool has_auto = asks_for("auto");
   // Whatever needs each resample's standard error goes first, so that they are drawn only once.
   for (const std::string& name : names) {
     const Method* method = find_method(name);
@@ -87,7 +97,9 @@ void Estimation::report(bool keep_replicates, Result& result, Warnings& warnings
     warn_of_thin_tail(result, result.intervals.back(), std::min(low.support, high.support),
                       settings_.resamples, warnings);
   };
-  for (const std::string& name : names) add(name, interval(name));
+  for (const std::string& name : names) {
+    if (name != "inversion" || inversion_ || !settings_.wants_all) add(name, interval(name));
+  }
   if (has_auto && found_dependence()) {
     Choice plain = choose_interval(stated_, subject_, diagnosis_, settings_.confidence);
     plain.reason = "what auto would give if the rows were independent";

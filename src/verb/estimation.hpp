@@ -21,15 +21,21 @@ class Estimation {
   /// for.
   Bootstrap& leading();
 
+  /// The bootstrap that auto uses.
+  Bootstrap& for_auto();
+
   Choice automatic();
   /// The interval of that name, auto included.
   Choice interval(const std::string& name);
+
+  /// Supplies the interval named inversion, which is otherwise skipped or refused.
+  void set_inversion(Limits limits) { inversion_ = std::move(limits); }
+  bool asks_for(std::string_view name) const;
 
   /// Fills in the result's standard error, bias, intervals and replicates.
   void report(bool keep_replicates, Result& result, Warnings& warnings);
 
  private:
-  Bootstrap& for_auto();
   bool found_dependence() const { return diagnosis_.dependence != Dependence::none; }
 
   Subject subject_;
@@ -38,6 +44,7 @@ class Estimation {
   Diagnosis diagnosis_;
   std::optional<Bootstrap> blocked_;
   std::optional<Choice> automatic_;
+  Limits inversion_;
 };
 
 /// Gives the plan's blocks their estimated length, if the settings leave that open.

@@ -48,6 +48,7 @@ void DesignColumns::request(const Options& options, Request& request) {
   };
   for (const std::string& column : options.strata) use(column, Request::View::labels);
   use(options.by, Request::View::labels);
+  use(options.paired, Request::View::labels);
   use(options.cluster, Request::View::labels);
   use(options.counts, Request::View::numbers);
   use(options.time, Request::View::either);
@@ -68,6 +69,7 @@ void DesignColumns::mark_missing(MissingRows& missing) const {
   for (const Labels* labels : strata_) missing.add(*labels);
   if (cluster_ != nullptr) missing.add(*cluster_);
   if (!options_.by.empty()) missing.add(table_.labels(options_.by));
+  if (!options_.paired.empty()) missing.add(table_.labels(options_.paired));
   missing.add(counts_);
   missing.add(times_);
 }

@@ -38,6 +38,7 @@ class DesignColumns {
   /// Sorts the rows into strata, clusters and time order. Blocks get the stated length, or else 1.
   Layout arrange(std::vector<Row> rows) const;
   Layout all_rows() const;
+  const Values& times() const { return times_; }
   const Labels* clusters() const { return cluster_; }
 
  private:

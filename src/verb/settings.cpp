@@ -41,10 +41,12 @@ Confidence confidence_of(const Options& options) {
                                       {"two-sided", "less", "greater"})};
 }
 
-std::vector<std::string> intervals_of(const Options& options) {
+std::vector<std::string> intervals_of(std::string_view verb, const Options& options) {
   std::vector<std::string> known = {"auto"};
   for (const Method& method : interval_methods()) known.emplace_back(method.name);
+  known.emplace_back("inversion");
   std::vector<std::string> all = known;
+  if (verb == "ci") all.pop_back();
   if (options.subsample) all = {"auto", "studentized"};
   known.insert(known.end(), {"all", "none"});
 
@@ -56,6 +58,7 @@ std::vector<std::string> intervals_of(const Options& options) {
       return name == "all" ? all : chosen;
     }
     if (std::ranges::find(all, name) == all.end()) {
+      if (!options.subsample) fail("--interval inversion inverts a test, which {} does not do.", verb);
       fail(
           "--interval {} does not apply to subsamples, which vary more than the whole sample. "
           "Use auto or studentized.",
@@ -104,7 +107,8 @@ void read_blocks(const Options& options, Settings& settings) {
 
 Settings::Settings(std::string_view verb, const Options& options)
     : confidence((check_applicable(verb, options), confidence_of(options))),
-      intervals(intervals_of(options)),
+      intervals(intervals_of(verb, options)),
+      wants_all(options.interval.size() == 1 && same_ignoring_case(options.interval[0], "all")),
       resamples(resamples_of(options, confidence)),
       seed(options.seed ? *options.seed : std::random_device()()),
       drops_missing(choice_of("missing", options.missing, {"drop", "error"}) == 0) {

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+// Permutation tests of many features at once. A vector holds eight features, and the loops run
+// over arrangements.
+namespace restrap {
+
+inline constexpr size_t kTileWidth = 8;
+
+template <class T>
+struct alignas(64) PerFeature : std::array<T, kTileWidth> {};
+using Eight = PerFeature<double>;
+
+/// Samples are taken in runs of this many, and the sums of all subsets of a run are tabled.
+inline constexpr size_t kRunLength = 5;
+
+/// Which samples of a run a group has: a bit for each, times 8.
+using Pick = uint8_t;
+
+/// For each arrangement, the sum of its samples. `picks` has each arrangement's runs in turn.
+void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks, std::span<Eight> sums);
+
+/// A key is t |t| / (1 + t²): it orders as t does, but stays finite. With s for a sum less `shift`,
+/// and q for a sum of squares, it is s |s| / (constant + per_square * q + per_sum * s²).
+struct KeyFormula {
+  Eight shift, constant, per_square, per_sum;
+};
+
+/// Turns sums into keys. `squares` may be empty if it has no part in them.
+void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<const Eight> squares);
+
+/// One group's sums under each arrangement, of features centred and scaled to a sum of squares of 1.
+struct GroupSums {
+  std::span<const Eight> counts, sums, squares;
+};
+
+/// Keys of Welch's F, or with `by_rank` of Kruskal and Wallis's H, signed if there are two groups.
+/// NaN where a group has too few values.
+void groups_to_keys(std::span<const GroupSums> groups, bool by_rank, std::span<Eight> keys);
+
+struct FeatureCounts {
+  PerFeature<int64_t> less, greater, either, defined;
+  PerFeature<int64_t> outdone;  ///< by this feature or one before it
+
+  void operator+=(const FeatureCounts& other) {
+    for (const auto field : {&FeatureCounts::less, &FeatureCounts::greater, &FeatureCounts::either,
+                             &FeatureCounts::defined, &FeatureCounts::outdone}) {
+      for (size_t i = 0; i < kTileWidth; ++i) (this->*field)[i] += (other.*field)[i];
+    }
+  }
+};
+
+/// Adds the arrangements whose keys are as extreme as the observed. `direction` is 1 or -1 for a
+/// one-sided maximum and 0 for an absolute one. `largest` carries each arrangement's maximum from
+/// tile to tile.
+void count_extremes(std::span<const Eight> keys, const Eight& observed, int direction,
+                    std::span<double> largest, FeatureCounts& counts);
+
+}  // namespace restrap

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "kernel/lanes.hpp"
+#include "kernel/weighted_sums.hpp"
+#include "random/generator.hpp"
+
+namespace restrap {
+
+/// Which replicates of a batch have one unit in some group: a bit for each lane.
+using Members = uint64_t;
+
+/// Sets every bit independently, with a chance of `chance` in 256.
+void random_members(Streams& streams, unsigned chance, std::span<Members> units);
+
+/// How many units each lane has.
+LaneTotals count_members(std::span<const Members> units);
+
+/// Adds each lane's sum of each feature over its units.
+void add_member_sums(std::span<const Members> units, std::span<const Feature> features,
+                     std::span<LaneValues> sums);
+
+/// 1 for the units that a lane has, and 0 for the rest.
+void member_weights(std::span<const Members> units, size_t lane, std::span<double> weights);
+
+/// Turns 64 units' words into 64 lanes' words, with a bit for each unit.
+void transpose_bits(PerLane<uint64_t>& words);
+
+}  // namespace restrap

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "procedure/automatic.hpp"
+#include "procedure/permutation.hpp"
+
+// Tests that need no exchangeable labels.
+namespace restrap {
+
+/// The bootstrap test on data shifted to the null. Shifting the data shifts every replicate alike,
+/// so the replicates about the estimate are that null distribution.
+TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized);
+
+/// The p-values at which the interval just reaches `null`.
+TestOutcome interval_test(const Choice& interval, double estimate, double null, size_t resamples);
+
+/// The one-sided p-values of a permutation test, with the other group moved by this much.
+using ShiftedTest = std::function<PValues(double shift)>;
+
+/// The shifts that the test does not reject. `scale` is about one standard error.
+Limits inverted_limits(ShiftedTest test, double estimate, double scale);
+
+}  // namespace restrap

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "procedure/contrast.hpp"
+#include "procedure/pool.hpp"
+#include "procedure/scores.hpp"
+
+// The permutation test that suits each design.
+namespace restrap {
+
+enum class Effect : uint8_t { difference, ratio, percent, hedges_g, cliffs_delta };
+
+/// Takes out most of the bias of a standardised difference (Hedges, 1981).
+template <class Number>
+Number hedges_factor(Number df) {
+  return 1.0 - 3.0 / (4.0 * df - 1.0);
+}
+
+struct Hypothesis {
+  const Definition& definition;
+  Effect effect;
+  TestStat stat;
+  /// Taken off the first column of the other group, or of the only one. For a ratio or a percentage
+  /// it is the log of what that is divided by.
+  double shift = 0;
+
+  bool is_ratio() const { return effect == Effect::ratio || effect == Effect::percent; }
+};
+
+/// The second group against the first.
+Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress);
+
+/// The exact conditional test at any size, if the statistic is the mean of 0s and 1s.
+std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
+                                                std::span<const Arm> arms, const TestRun& run);
+
+/// Swaps within pairs. The sample's columns are the reference's arguments, then the other group's.
+Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs, Progress& progress);
+
+/// Reflects values about the shift.
+Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& sample, Progress& progress);
+
+/// Moves one of the statistic's two columns against the other.
+Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& sample, Progress& progress);
+
+/// Whether any of the groups differ. Large values speak against the null.
+Permutation omnibus_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress);
+
+/// Westfall and Young's step-down p-value for each arm after the first against the first. Each
+/// step permutes only the groups that are left, so it is exact whatever the others are like.
+std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arms,
+                              std::span<const double> unadjusted, Alternative alternative,
+                              const TestRun& run);
+
+/// Puts the pool's first column in the form that is permuted: shifted scores, ranks, or values
+/// centred in their groups. Returns the scores, if there are any.
+Scores prepare_pool(const Hypothesis& hypothesis, Pool& pool);
+
+}  // namespace restrap

@@ -1,0 +1,63 @@
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "kernel/reductions.hpp"
+#include "procedure/hypotheses.hpp"
+#include "route/observed.hpp"
+#include "statistic/reshape.hpp"
+
+namespace restrap {
+namespace {
+
+Values standardised(const Values& column, bool by_rank, const Design& design) {
+  std::vector<double> values =
+      by_rank ? doubled_ranks(column) : typed_scores(column).values;
+  centre_within(design.strata, values);
+  const double length = std::sqrt(dot(values, values));
+  for (double& value : values) value = length > 0 ? value / length : 0;
+  return values;
+}
+
+// The studentized form holds its level for columns that are uncorrelated but not independent
+// (DiCiccio and Romano, 2017).
+BatchStatistic correlation_of(Values x, Values y, bool studentized) {
+  return [=, products = std::vector<double>(x.size())](Arrangements& arrangements, LaneValues& out) mutable {
+    arrangements.for_each([&](size_t lane, std::span<const uint32_t> partners) {
+      for (size_t row = 0; row < products.size(); ++row) products[row] = x[row] * y[partners[row]];
+      const double sum = total(products);
+      out[lane] = studentized ? studentize(sum, std::sqrt(dot(products, products))) : sum;
+    });
+  };
+}
+
+}  // namespace
+
+Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& counted, Progress& progress) {
+  const Sample sample = expand_counts(counted);
+  const Design& design = sample.design;
+  const auto rows = static_cast<double>(design.rows);
+  Labelling labelling{std::vector<uint32_t>(design.rows), design.strata, design.rows};
+  std::iota(labelling.labels.begin(), labelling.labels.end(), 0);
+
+  const std::string_view name = hypothesis.definition.sole_call()->aggregate->name;
+  const bool by_rank = name == "spearman" || hypothesis.stat == TestStat::rank;
+  if (by_rank || name == "cor" || name == "cov" || name == "slope") {
+    const bool studentized = hypothesis.stat == TestStat::studentized;
+    return {std::string(studentized ? "studentized " : "") + (by_rank ? "rank correlation" : "correlation"),
+            std::move(labelling),
+            correlation_of(standardised(sample.columns[0], by_rank, design),
+                           standardised(sample.columns[1], by_rank, design), studentized),
+            20 + rows};
+  }
+  const auto statistic = [sample, &definition = hypothesis.definition, &progress](Arrangements& arrangements, LaneValues& out) {
+    arrangements.for_each([&](size_t lane, std::span<const uint32_t> partners) {
+      const Plan plan({{{sample.columns[0], sample.columns[1].at_rows(partners)}, sample.design}},
+                      [&](Parts& parts) { return definition.build(parts[0]); });
+      out[lane] = observe(plan, false, progress).value;
+    });
+  };
+  return {std::string(name), std::move(labelling), statistic, 4000 + 100 * rows};
+}
+
+}  // namespace restrap

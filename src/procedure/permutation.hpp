@@ -1,0 +1,74 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/workers.hpp"
+#include "inference/sum_distribution.hpp"
+#include "scheme/arrangements.hpp"
+
+namespace restrap {
+
+enum class TestStat : uint8_t { studentized, raw, rank };
+enum class Exactness : uint8_t { if_cheap, always, never };
+
+/// A statistic for each lane of a batch, with 0 as its null value. Each thread calls its own copy.
+using BatchStatistic = std::function<void(Arrangements&, LaneValues&)>;
+
+/// A permutation test, ready to run.
+struct Permutation {
+  std::string statistic_name;
+  Labelling labelling;
+  BatchStatistic statistic;
+  double nanoseconds = 0;  ///< a rough cost of the statistic for one arrangement
+  double rounding = 0;     ///< how far the data's own rounding may move it
+
+  /// Set if the statistic is the sum of the scores that have label 1, less `expected`.
+  std::vector<Urn> urns{};
+  double expected = 0;
+  /// The statistic that is reported, if that is another with the same order.
+  std::function<double(double)> reported{};
+  /// The value as far from the null on the other side, if that is not the negative.
+  std::function<double(double)> mirror{};
+};
+
+/// A test of the sum of the scores that have label 1.
+Permutation sum_permutation(std::string name, Labelling labelling, Values scores, double rounding);
+
+struct TestRun {
+  Key key;
+  size_t resamples;
+  Exactness exactness;
+  const Workers& workers;
+  /// What an exact answer may cost by default, as judged from the problem's size.
+  double seconds = 1;
+  bool wants_picture = true;
+};
+
+struct TestOutcome {
+  std::string method;
+  std::string statistic_name;
+  double statistic = kNaN;
+  PValues p{};
+  bool exact = false;
+  std::optional<Count> arrangements{};
+  double undefined = 0;  ///< arrangements with no value, which are left out
+  bool is_most_extreme = false;
+  std::vector<double> null_sample{};  ///< for a picture of the null distribution
+};
+
+TestOutcome run_permutation(const Permutation& test, const TestRun& run);
+
+/// The outcome from a statistic's whole distribution. `statistic` rises with the lattice's sum.
+TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, const Count& count,
+                            const std::function<double(double)>& statistic);
+
+void check_movable(const Labelling& labelling, const Count& count);
+
+/// Whether to count every arrangement, at this cost. Refuses --exact where that is hopeless.
+bool goes_exact(const Count& count, double nanoseconds, const TestRun& run);
+
+}  // namespace restrap

@@ -1,0 +1,124 @@
+#include "procedure/pool.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include "inference/distribution.hpp"
+#include "procedure/scores.hpp"
+#include "statistic/reshape.hpp"
+
+namespace restrap {
+namespace {
+
+using Family = Aggregate::Family;
+
+Family family_of(const Definition& definition) {
+  return definition.sole_call() != nullptr ? definition.sole_call()->aggregate->family : Family::other;
+}
+
+}  // namespace
+
+Pool::Pool(std::span<const Arm> arms) : units(arms.size()) {
+  std::vector<Sample> expanded;
+  std::vector<std::tuple<uint32_t, uint32_t, size_t>> pieces;
+  for (uint32_t group = 0; group < arms.size(); ++group) {
+    expanded.push_back(expand_counts(arms[group].sample));
+    units[group] = expanded.back().design.units();
+    for (size_t own = 0; own < arms[group].strata.size(); ++own) {
+      pieces.emplace_back(arms[group].strata[own], group, own);
+    }
+  }
+  std::ranges::sort(pieces);
+
+  std::vector<std::vector<double>> columns(expanded[0].columns.size());
+  std::vector<Range> clusters;
+  std::vector<uint32_t>& labels = labelling.labels;
+  for (size_t i = 0; i < pieces.size(); ++i) {
+    const auto [stratum, group, own] = pieces[i];
+    if (i == 0 || stratum != std::get<0>(pieces[i - 1])) labelling.strata.push_back({labels.size(), 0});
+    const Design& design = expanded[group].design;
+    const Range piece = design.strata[own];
+    labels.insert(labels.end(), piece.size(), group);
+    labelling.strata.back().end = labels.size();
+    for (size_t unit = piece.begin; design.clustered() && unit < piece.end; ++unit) {
+      const size_t first = clusters.empty() ? 0 : clusters.back().end;
+      clusters.push_back({first, first + design.clusters[unit].size()});
+    }
+    for (size_t column = 0; column < columns.size(); ++column) {
+      const double* values = expanded[group].columns[column].data();
+      columns[column].insert(columns[column].end(), values + design.rows_of(piece.begin).begin,
+                             values + design.rows_of(piece.end - 1).end);
+    }
+  }
+  labelling.groups = arms.size();
+  sample.design = Design(columns[0].size());
+  sample.design.strata = {{0, labels.size()}};
+  sample.design.clusters = std::move(clusters);
+  for (auto& column : columns) sample.columns.emplace_back(std::move(column));
+}
+
+std::vector<uint32_t> Pool::label_of_each_row() const {
+  std::vector<uint32_t> labels;
+  for (size_t unit = 0; unit < labelling.labels.size(); ++unit) {
+    labels.resize(sample.design.rows_of(unit).end, labelling.labels[unit]);
+  }
+  return labels;
+}
+
+std::vector<Range> Pool::rows_of_each_stratum() const {
+  std::vector<Range> rows;
+  for (const Range stratum : labelling.strata) {
+    rows.push_back({sample.design.rows_of(stratum.begin).begin, sample.design.rows_of(stratum.end - 1).end});
+  }
+  return rows;
+}
+
+GroupStatistics::GroupStatistics(const Definition& definition, Sample pooled,
+                                 std::span<const size_t> units, bool errors, Progress& progress)
+    : plan_(std::make_shared<const Plan>(std::vector{std::move(pooled)},
+                                         [&](Parts& parts) { return definition.build(parts[0]); })) {
+  for (const size_t size : units) groups_.emplace_back(*plan_, size, errors, progress);
+}
+
+double GroupStatistics::nanoseconds() const {
+  return groups_[0].nanoseconds() * static_cast<double>(groups_.size());
+}
+
+bool is_location(const Definition& definition) {
+  const Family family = family_of(definition);
+  // weighted_mean(x, x) has one column, which cannot be shifted without changing the weights.
+  return (family == Family::mean || family == Family::quantile || family == Family::centre) &&
+         definition.arguments().size() == definition.sole_call()->columns.size();
+}
+
+bool is_spread(const Definition& definition) {
+  return family_of(definition) == Family::variance || family_of(definition) == Family::deviation;
+}
+
+bool is_mean(const Definition& definition) {
+  return family_of(definition) == Family::mean && definition.arguments().size() == 1;
+}
+
+const Definition& plain_mean() {
+  static const Definition mean(Statistic("mean(x)"));
+  return mean;
+}
+
+void centre_each_group(const Definition& definition, std::span<const uint32_t> labels, Sample& sample) {
+  Scores scores = typed_scores(sample.columns[0]);
+  move_near_zero(scores);
+  std::vector<std::vector<double>> groups(*std::ranges::max_element(labels) + 1);
+  for (size_t row = 0; row < labels.size(); ++row) groups[labels[row]].push_back(scores.values[row]);
+  const std::string_view name = definition.sole_call()->aggregate->name;
+  std::vector<double> centres;
+  for (auto& values : groups) {
+    centres.push_back(name == "sd" || name == "var" ? moments_of(values).mean
+                                                    : Distribution(std::move(values)).quantile(0.5));
+  }
+  for (size_t row = 0; row < labels.size(); ++row) {
+    scores.values[row] = (scores.values[row] - centres[labels[row]]) / scores.factor;
+  }
+  sample.columns[0] = std::move(scores.values);
+}
+
+}  // namespace restrap

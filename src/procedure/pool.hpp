@@ -1,0 +1,59 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "procedure/permutation.hpp"
+#include "route/group_route.hpp"
+#include "statistic/definition.hpp"
+
+namespace restrap {
+
+/// One group of a comparison.
+struct Arm {
+  Sample sample;
+  std::vector<uint32_t> strata;  ///< which stratum of the whole study each of its own is
+};
+
+/// The units of several groups in one sample, with their groups as labels.
+struct Pool {
+  explicit Pool(std::span<const Arm> arms);
+
+  Sample sample{{}, Design(0)};  ///< of one stratum, and with a row for each observation
+  Labelling labelling;
+  std::vector<size_t> units;  ///< in each group
+
+  std::vector<uint32_t> label_of_each_row() const;
+  std::vector<Range> rows_of_each_stratum() const;
+};
+
+/// The statistic of each group of a pool under every arrangement. Each thread needs its own copy.
+class GroupStatistics {
+ public:
+  GroupStatistics(const Definition& definition, Sample pooled, std::span<const size_t> units,
+                  bool errors, Progress& progress);
+
+  /// Lasts until the next call for that group.
+  const Evaluator& of(size_t group, std::span<const Members> members, size_t lanes) {
+    return groups_[group](members, lanes);
+  }
+  double nanoseconds() const;
+
+ private:
+  std::shared_ptr<const Plan> plan_;
+  std::vector<GroupStatistic> groups_;
+};
+
+/// Whether adding a constant to the statistic's first column adds it to the statistic.
+bool is_location(const Definition& definition);
+bool is_spread(const Definition& definition);
+bool is_mean(const Definition& definition);
+
+/// The mean of a first column.
+const Definition& plain_mean();
+
+/// Subtracts each group's mean, or median for a stepwise statistic, from the first column, so that
+/// groups that differ only in location look alike to a measure of spread.
+void centre_each_group(const Definition& definition, std::span<const uint32_t> labels, Sample& sample);
+
+}  // namespace restrap

@@ -1,0 +1,141 @@
+#include "route/feature_route.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace restrap {
+
+FeatureMatrix::FeatureMatrix(size_t features, size_t samples)
+    : features_(features), samples_(samples), cells_(tiles() * samples) {}
+
+void FeatureMatrix::set(size_t feature, std::span<const double> values) {
+  for (size_t sample = 0; sample < samples_; ++sample) cell(feature, sample) = values[sample];
+}
+
+// A few samples at a time, so that it needs little more memory than the matrix.
+void FeatureMatrix::select(std::span<const Row> features) {
+  constexpr size_t kAtOnce = 8;
+  std::vector<std::array<double, kAtOnce>> held(features.size());
+  for (size_t first = 0; first < samples_; first += kAtOnce) {
+    const size_t count = std::min(kAtOnce, samples_ - first);
+    for (size_t i = 0; i < features.size(); ++i) {
+      for (size_t j = 0; j < count; ++j) held[i][j] = cell(features[i], first + j);
+    }
+    for (size_t i = 0; i < features.size(); ++i) {
+      for (size_t j = 0; j < count; ++j) cell(i, first + j) = held[i][j];
+    }
+  }
+  features_ = features.size();
+}
+
+FeatureRoute::FeatureRoute(const Labelling& labelling, bool by_rank)
+    : flips_(labelling.flips), by_rank_(by_rank),
+      runs_((labelling.labels.size() + kRunLength - 1) / kRunLength), groups_(labelling.groups),
+      values_(labelling.labels.size()), squares_(values_), present_(values_) {
+  for (const uint32_t label : labelling.labels) groups_[label].size += 1;
+}
+
+void FeatureRoute::clear() { arrangements_ = 0; }
+
+void FeatureRoute::append(Arrangements& arrangements) {
+  constexpr size_t kRunsPerWord = kLanes / kRunLength;
+  for (size_t index = 0; index < groups_.size(); ++index) {
+    const auto members = arrangements.members(index);
+    std::vector<Pick>& picks = groups_[index].picks;
+    picks.resize((arrangements_ + arrangements.lanes()) * runs_);
+    for (size_t first = 0; first < runs_; first += kRunsPerWord) {
+      const auto rest = members.subspan(first * kRunLength);
+      PerLane<uint64_t> words{};
+      std::copy_n(rest.begin(), std::min(rest.size(), kLanes), words.begin());
+      transpose_bits(words);
+      const size_t count = std::min(kRunsPerWord, runs_ - first);
+      for (size_t lane = 0; lane < arrangements.lanes(); ++lane) {
+        Pick* const own = &picks[(arrangements_ + lane) * runs_ + first];
+        for (size_t run = 0; run < count; ++run) {
+          own[run] = (words[lane] >> (run * kRunLength)) % (1U << kRunLength) * kTileWidth;
+        }
+      }
+    }
+  }
+  arrangements_ += arrangements.lanes();
+}
+
+void FeatureRoute::split_tile(std::span<const Eight> tile) {
+  Eight sizes{};
+  Eight totals{};
+  for (size_t sample = 0; sample < tile.size(); ++sample) {
+    Eight value = tile[sample];
+    Eight present;
+    Eight squared;
+    for (size_t i = 0; i < kTileWidth; ++i) {
+      present[i] = std::isnan(value[i]) ? 0 : 1;
+      value[i] = std::isnan(value[i]) ? 0 : value[i];
+      squared[i] = value[i] * value[i];
+      sizes[i] += present[i];
+      totals[i] += value[i];
+    }
+    values_[sample] = value;
+    present_[sample] = present;
+    squares_[sample] = squared;
+  }
+  sizes_ = sizes;
+  totals_ = totals;
+}
+
+// From t² as a function of the second group's sum s and sum of squares q.
+KeyFormula FeatureRoute::formula() const {
+  const double a = groups_[0].size;
+  const double b = groups_[1].size;
+  const double per_sum = 1 / a + 1 / b;
+  KeyFormula formula{};
+  for (size_t i = 0; i < kTileWidth; ++i) {
+    const double n = sizes_[i];
+    if (flips_) {  // z² = 4s², and t² = 4s² (n - 1) / (n - 4s²)
+      formula.shift[i] = totals_[i] / 2;
+      formula.constant[i] = by_rank_ ? 0.25 : n / (4 * (n - 1));
+      formula.per_sum[i] = by_rank_ ? 1 : 1 - 1 / (n - 1);
+    } else if (by_rank_) {
+      formula.constant[i] = 1 / (per_sum * (n - 1));
+      formula.per_sum[i] = 1;
+    } else {
+      const double of_a = 1 / (a * (a - 1) * square(per_sum));
+      const double of_b = 1 / (b * (b - 1) * square(per_sum));
+      formula.constant[i] = of_a;
+      formula.per_square[i] = of_b - of_a;
+      formula.per_sum[i] = 1 - of_a / a - of_b / b;
+    }
+  }
+  return formula;
+}
+
+void FeatureRoute::sum_over(Group& group, bool with_squares) {
+  group.sums.resize(arrangements_);
+  group.squares.resize(with_squares ? arrangements_ : 0);
+  subset_sums(values_, group.picks, group.sums);
+  if (with_squares) subset_sums(squares_, group.picks, group.squares);
+}
+
+std::span<const Eight> FeatureRoute::keys(std::span<const Eight> tile) {
+  split_tile(tile);
+  const bool is_complete = std::ranges::min(sizes_) == static_cast<double>(tile.size());
+  if (flips_ || (groups_.size() == 2 && is_complete)) {
+    Group& other = groups_[1];
+    sum_over(other, !flips_ && !by_rank_ && other.size != groups_[0].size);
+    sums_to_keys(formula(), other.sums, other.squares);
+    return other.sums;
+  }
+  std::vector<GroupSums> sums;
+  for (Group& group : groups_) {
+    sum_over(group, !by_rank_);
+    Eight size;
+    size.fill(group.size);
+    group.counts.assign(arrangements_, size);
+    if (!is_complete) subset_sums(present_, group.picks, group.counts);
+    sums.push_back({group.counts, group.sums, group.squares});
+  }
+  keys_.resize(arrangements_);
+  groups_to_keys(sums, by_rank_, keys_);
+  return keys_;
+}
+
+}  // namespace restrap

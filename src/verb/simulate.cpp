@@ -1,0 +1,299 @@
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <mutex>
+
+#include "restrap/verbs.hpp"
+#include "route/observed.hpp"
+#include "statistic/reshape.hpp"
+#include "support/fail.hpp"
+#include "support/text.hpp"
+#include "table/column_builder.hpp"
+#include "verb/population.hpp"
+#include "verb/two_sides.hpp"
+
+namespace restrap {
+namespace {
+
+constexpr double kMostRows = 1e8;
+constexpr uint64_t kMostDatasets = 10'000'000;
+
+// One group's population as a statistic sees it.
+struct Source {
+  std::function<std::vector<Values>(size_t rows, Generator&)> draw;  // the statistic's arguments
+  Sample whole;  // stands for the population
+  std::optional<double> truth{};
+};
+
+std::vector<size_t> sizes_of(const Options& options, size_t groups, std::optional<size_t> usual) {
+  if (options.n.empty() && !usual) fail("simulate needs -n, the number of rows in a data set.");
+  if (options.n.size() > groups) fail("-n has {} sizes, but there {}.", options.n.size(), groups == 1 ? "is one group; add --shift to compare two" : "are two groups");
+  std::vector<size_t> sizes;
+  for (const std::string& text : options.n) {
+    const double size = parse_cell(text).value_or(kNaN);
+    if (!(size >= 2 && size <= kMostRows && size == std::floor(size))) {
+      fail("-n is {}, but it must be a whole number from 2 to {}.", in_quotes(text), with_commas(kMostRows));
+    }
+    sizes.push_back(static_cast<size_t>(size));
+  }
+  sizes.resize(groups, sizes.empty() ? *usual : size_t{sizes[0]});
+  return sizes;
+}
+
+Rate rate_of(std::string name, double hits, double trials) {
+  const double share = hits / trials;
+  return {std::move(name), share, std::sqrt(share * (1 - share) / trials)};
+}
+
+// What the data sets gave, in any order.
+class Tally {
+ public:
+  Tally(const Settings& settings, double truth) : settings_(settings), truth_(truth) {}
+
+  void add(const Result& result, const Warnings& warnings) {
+    const std::lock_guard lock(mutex_);
+    trials_ += 1;
+    const double slack = 1e-12 * std::abs(truth_);
+    for (const Interval& interval : result.intervals) {
+      Method& method = methods_[interval.name];
+      method.below += !(interval.low <= truth_ + slack) ? 1 : 0;
+      method.above += interval.high < truth_ - slack ? 1 : 0;
+      method.widths.push_back(interval.high - interval.low);
+    }
+    const double alpha = (1 - settings_.confidence.level) * (1 + 1e-9);
+    if (result.test) rejections_["compare"] += result.test->p <= alpha ? 1 : 0;
+    if (result.classical) rejections_[result.classical->name] += result.classical->p <= alpha ? 1 : 0;
+    std::map<std::string, bool> codes;
+    for (const Warning& warning : warnings) codes[warning.code];
+    for (const auto& code : codes) warned_[code.first] += 1;
+  }
+
+  double trials() const { return trials_; }
+
+  void report(Result& result) {
+    for (const std::string& name : settings_.intervals) {
+      if (!methods_.contains(name)) continue;
+      Method& method = methods_[name];
+      const Rate covers = rate_of(name, trials_ - method.below - method.above, trials_);
+      const Rate below = rate_of(name, method.below, trials_);
+      const Rate above = rate_of(name, method.above, trials_);
+      const auto open = static_cast<double>(std::ranges::count(method.widths, kInfinity));
+      const Distribution widths(std::move(method.widths));
+      result.coverage.push_back({name, covers.rate, below.rate, above.rate, widths.quantile(0.5), covers.error, below.error, above.error,
+                                 widths.quantile_error(0.5, widths.share_variance(0.5)), open / trials_});
+    }
+    for (const auto& [name, hits] : rejections_) result.rejections.push_back(rate_of(name, hits, trials_));
+    for (const auto& [code, hits] : warned_) result.warned.push_back(rate_of(code, hits, trials_));
+  }
+
+ private:
+  struct Method {
+    double below = 0;
+    double above = 0;
+    std::vector<double> widths;
+  };
+
+  const Settings& settings_;
+  double truth_;
+  std::mutex mutex_;
+  double trials_ = 0;
+  std::map<std::string, Method> methods_;
+  std::map<std::string, double> rejections_;
+  std::map<std::string, double> warned_;
+};
+
+class Simulation {
+ public:
+  Simulation(const Statistics& statistics, const Options& options)
+      : job("simulate", options, statistics), compares(options.shift.has_value()), spread(options.spread.value_or(1)),
+        compare_settings_(options, job.settings), datasets_(options.datasets.value_or(1000)) {
+    if (!compares && (options.spread || !options.effect.empty() || !options.test_stat.empty())) {
+      fail("--spread, --effect and --test-stat are for comparing two groups. Add --shift; 0 gives the size of the test.");
+    }
+    if (!(spread > 0)) fail("--spread is {}, but it must be above 0.", spread);
+    if (datasets_ < 1 || datasets_ > kMostDatasets) fail("--datasets is {}, but it must be from 1 to {}.", datasets_, with_commas(kMostDatasets));
+  }
+
+  void add(const Definition& definition, std::span<const Source> sources, std::span<const size_t> sizes, const std::string& population);
+  double truth_of(const Definition& definition, const Source& source);
+
+  Job job;
+  bool compares;
+  double spread;
+
+ private:
+  Design design_of(size_t rows) const;
+  double true_effect(const Definition& definition, std::span<const Source> sources);
+  bool analyse(const Definition& definition, std::vector<Arm> arms, const Key& key, Result& result, Warnings& warnings);
+
+  CompareSettings compare_settings_;
+  uint64_t datasets_;
+};
+
+Design Simulation::design_of(size_t rows) const {
+  Design design(rows);
+  if (const auto size = job.options.cluster_size) {
+    if (*size == 0 || rows % *size != 0) fail("-n is {}, which is not a multiple of --cluster-size {}.", rows, *size);
+    for (size_t first = 0; first < rows; first += *size) design.clusters.push_back({first, first + *size});
+    design.strata = {{0, design.clusters.size()}};
+  }
+  if (job.settings.block_kind) design.blocks = Blocks{*job.settings.block_kind, job.settings.block_length.value_or(1)};
+  design.subsample = job.options.subsample.value_or(0);
+  check_design(design, "A simulated data set");
+  return design;
+}
+
+double Simulation::truth_of(const Definition& definition, const Source& source) {
+  if (source.truth) return *source.truth;
+  for (const Definition::Call& call : definition.calls()) {
+    const std::string_view name = call.aggregate->name;
+    if (name == "autocor" || ((name == "sum" || name == "count") && definition.calls().size() == 1)) {
+      fail("{} has no true value in this population. Use a statistic such as a mean.", name);
+    }
+  }
+  // A function is given copies of the rows, so it gets a million that are evenly spread.
+  const Sample whole = definition.is_function() ? thinned(source.whole, 1'000'000) : source.whole;
+  return observe(*plan_for(definition, whole), false, job.progress).value;
+}
+
+double Simulation::true_effect(const Definition& definition, std::span<const Source> sources) {
+  const double reference = truth_of(definition, sources[0]);
+  if (!compares) return reference;
+  const double other = truth_of(definition, sources[1]);
+  const Effect effect = compare_settings_.effect;
+  if (effect == Effect::difference) return other - reference;
+  if (effect <= Effect::percent) return effect == Effect::ratio ? other / reference : 100 * (other / reference - 1);
+  const Comparison both{Comparison::Kind::independent, {{sources[0].whole, {0}}, {sources[1].whole, {0}}}, {}};
+  return observe(*both.plan(definition, effect), false, job.progress).value;
+}
+
+// Returns whether the statistic had a value.
+bool Simulation::analyse(const Definition& definition, std::vector<Arm> arms, const Key& key, Result& result, Warnings& warnings) {
+  const Comparison comparison{Comparison::Kind::independent, std::move(arms), {}};
+  const auto plan = compares ? comparison.plan(definition, compare_settings_.effect) : plan_for(definition, comparison.arms[0].sample);
+  if (!std::isfinite(observe(*plan, false, job.progress).value)) return false;
+  const Workers alone = job.workers.alone();
+  if (compares) {
+    std::vector<std::string> notes;
+    estimate_and_test({definition, comparison, plan, key, alone, result, warnings, notes}, compare_settings_, job);
+  } else {
+    Estimation(plan, subject_for(definition), key, job.settings, job.options.independent, alone).report(false, result, warnings);
+  }
+  return true;
+}
+
+void Simulation::add(const Definition& definition, std::span<const Source> sources, std::span<const size_t> sizes, const std::string& population) {
+  if (compares) compare_settings_.check(definition);
+  Result result{.name = definition.name(), .formula = definition.formula(), .estimate = true_effect(definition, sources),
+                .effect = compares ? compare_settings_.effect_name : ""};
+  if (!std::isfinite(result.estimate)) fail("{} has no true value in this population.", printable(result.formula));
+  std::vector<Design> designs;
+  for (const size_t size : sizes) {
+    result.design += (designs.empty() ? "" : " against ") + describe(designs.emplace_back(design_of(size)));
+    result.n += size;
+  }
+  result.design = fmt::format("{} of {} from {}", counted(static_cast<double>(datasets_), "data set"), result.design, population);
+
+  job.progress.expect(static_cast<double>(datasets_) * estimation_work(result.n, job.settings));
+  Tally tally(job.settings, result.estimate);
+  job.workers.for_each(datasets_, true, [&](size_t index) {
+    const Key key = job.key_of(index);
+    std::vector<Arm> arms;
+    for (size_t group = 0; group < sizes.size(); ++group) {
+      Generator random(key, Purpose::simulation, group);
+      arms.push_back({{sources[group].draw(sizes[group], random), designs[group]}, {0}});
+    }
+    Result own;
+    Warnings warnings;
+    if (analyse(definition, std::move(arms), key, own, warnings)) tally.add(own, warnings);
+  });
+  result.undefined = datasets_ - static_cast<uint64_t>(tally.trials());
+  if (result.undefined > 0) {
+    job.record.warnings.push_back({"undefined", fmt::format("{}: there was no value in {}, so the rates are of the rest.", subject_of(result), counted(static_cast<double>(result.undefined), "data set"))});
+  }
+  tally.report(result);
+  job.record.results.push_back(std::move(result));
+}
+
+Data named(const std::vector<std::vector<double>>& columns) {
+  std::vector<Column> both = {{"x", columns[0]}};
+  if (columns.size() > 1) both.emplace_back("y", columns[1]);
+  return both;
+}
+
+// The statistic's arguments, worked out as any verb would.
+std::vector<Values> arguments_from(const std::vector<std::vector<double>>& columns, const Statistic& statistic) {
+  const Options plain{.seed = 0, .threads = 1};
+  Job job("ci", plain);
+  const Study study(named(columns), statistic, job);
+  std::vector<Values> arguments = std::move(study.groups(study.definitions()[0])[0].columns);
+  for (Values& values : arguments) values = std::vector(values.begin(), values.end());
+  return arguments;
+}
+
+Source source_of(const NamedPopulation& population, const Statistic& statistic, const Definition& definition) {
+  const auto truth = population.known_truth(definition);
+  NamedPopulation::Grid grid = population.grid();
+  Sample whole{arguments_from(grid.columns, statistic), Design(grid.counts.size())};
+  whole.design.counts = std::move(grid.counts);
+  return {[population, &statistic](size_t rows, Generator& random) { return arguments_from(population.draw(rows, random), statistic); }, std::move(whole), truth};
+}
+
+// Each row stands for so many that divisors of n - 1 and interpolated quantiles make no difference.
+Source source_of(std::vector<Values> columns) {
+  const size_t rows = columns[0].size();
+  Sample whole{columns, Design(rows)};
+  whole.design.counts = std::vector(rows, std::floor(1e14 / static_cast<double>(rows)));
+  return {[columns = std::move(columns), rows](size_t wanted, Generator& random) {
+            std::vector<Row> picked(wanted);
+            for (Row& row : picked) row = random.below(rows);
+            std::vector<Values> drawn;
+            for (const Values& column : columns) drawn.push_back(column.at_rows(picked));
+            return drawn;
+          },
+          std::move(whole)};
+}
+
+}  // namespace
+
+Record simulate(const Statistics& statistics, const Options& options) {
+  Simulation simulation(statistics, options);
+  const NamedPopulation population(options);
+  const std::vector<size_t> sizes = sizes_of(options, simulation.compares ? 2 : 1, std::nullopt);
+  const std::vector<std::vector<double>> example(population.has_pairs() ? 2 : 1, {0});
+  const Study study(named(example), statistics, simulation.job);
+  for (size_t i = 0; i < study.definitions().size(); ++i) {
+    const Definition& definition = study.definitions()[i];
+    const Statistic statistic = statistics.list.empty() ? "mean" : statistics.list[i];
+    std::vector<Source> sources = {source_of(population, statistic, definition)};
+    if (simulation.compares) {
+      const double centre = is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+      sources.push_back(source_of(population.changed(*options.shift, simulation.spread, centre), statistic, definition));
+    }
+    simulation.add(definition, sources, sizes, population.name());
+  }
+  return simulation.job.finish();
+}
+
+Record simulate(const Data& population, const Statistics& statistics, const Options& options) {
+  Simulation simulation(statistics, options);
+  if (!options.dist.empty() || options.cluster_size || options.icc) {
+    fail("The file is the population, so --dist, --cluster-size and --icc do not apply.");
+  }
+  const Study study(population, statistics, simulation.job);
+  for (const Definition& definition : study.definitions()) {
+    std::vector<Values> columns = std::move(study.groups(definition)[0].columns);
+    std::vector<Source> sources = {source_of(columns)};
+    if (simulation.compares) {
+      const double centre = is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+      std::vector<double> moved(columns[0].begin(), columns[0].end());
+      for (double& value : moved) value = simulation.spread * value + (*options.shift + centre * (1 - simulation.spread));
+      columns[0] = std::move(moved);
+      sources.push_back(source_of(columns));
+    }
+    simulation.add(definition, sources, sizes_of(options, sources.size(), columns[0].size()), study.table().source());
+  }
+  return simulation.job.finish();
+}
+
+}  // namespace restrap
