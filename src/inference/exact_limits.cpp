@@ -44,11 +44,11 @@ double size_for_finite_limit(double q, double p) {
   return std::ceil(p < 0.5 ? std::log(p) / std::log1p(-q) : std::log1p(-p) / std::log(q));
 }
 
-Limits end_point_limits(double end, double neighbour, bool is_upper, int tails) {
+Limits end_point_limits(double end, double neighbour, double ties, bool is_upper, int tails) {
   return [=](double p) {
     const double miss = std::min(1.0, tails * (is_upper ? 1 - p : p));
     const bool is_inner = is_upper ? p < 0.5 : p > 0.5;
-    return Limit{is_inner ? end : end + (end - neighbour) * (1 - miss) / miss};
+    return Limit{is_inner ? end : end + (end - neighbour) * std::expm1(-std::log(miss) / ties)};
   };
 }
 

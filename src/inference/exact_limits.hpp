@@ -19,8 +19,8 @@ double size_for_finite_limit(double q, double p);
 
 /// Robson and Whitlock (1964), for a distribution's end point. `end` is the sample's extreme and
 /// `neighbour` the next value. The inner limit is certain, so the outer one gets `tails` shares of
-/// the error rate.
-Limits end_point_limits(double end, double neighbour, bool is_upper, int tails);
+/// the error rate. Where `ties` values share the extreme, the gap to the next spans that many.
+Limits end_point_limits(double end, double neighbour, double ties, bool is_upper, int tails);
 
 struct Proportion {
   double share;

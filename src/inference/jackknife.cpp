@@ -25,7 +25,8 @@ double set_aside_undefined(LeftOut& stratum) {
 }  // namespace
 
 Jackknife jackknife_of(LeaveOneOut left_out) {
-  auto& [strata, rounding] = left_out;
+  std::vector<LeftOut> strata = std::move(left_out.strata);
+  const double rounding = left_out.rounding;
   Jackknife result{};
   double largest = 0;
   for (LeftOut& stratum : strata) {

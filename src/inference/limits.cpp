@@ -86,9 +86,10 @@ Limits calibrated_limits(SharedDistribution replicates, SharedDistribution share
   };
 }
 
-Limits expanded_limits(Limits limits, double n) {
-  return [limits = std::move(limits), n](double p) {
-    const double level = normal_cdf(std::sqrt(n / (n - 1)) * student_quantile(p, n - 1));
+Limits expanded_limits(Limits limits, double df, size_t strata) {
+  return [=, limits = std::move(limits)](double p) {
+    const double level =
+        normal_cdf(std::sqrt(1 + static_cast<double>(strata) / df) * student_quantile(p, df));
     return limits(std::clamp(level, 1e-12, 1 - 1e-12));
   };
 }
@@ -110,24 +111,27 @@ Limits bounded_limits(Limits limits, double lowest, double highest) {
 }
 
 Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
-                          double estimate, double error, double tolerance, const Scale& scale) {
+                          double estimate, double error, double tolerance, const Scale& scale,
+                          std::optional<double> centre) {
   // Squares are taken of sizes near 1, where they can neither overflow nor vanish.
   const double unit = &scale == &kSquaredScale && estimate > 0 ? estimate : 1;
-  const double centre = scale.forward(estimate / unit);
+  const double population = centre.value_or(estimate);
+  const double origin = scale.forward(population / unit);
+  const double middle = scale.forward(estimate / unit);
   const double spread = error / unit * scale.slope(estimate / unit);
   std::vector<double> pivots(values.size());
   for (size_t i = 0; i < values.size(); ++i) {
     const double value = values[i] / unit;
-    const double distance = scale.forward(value) - centre;
+    const double distance = scale.forward(value) - origin;
     const bool is_infinite = errors[i] == 0 || std::isinf(distance);
     const double own_error = is_infinite ? 0 : errors[i] / unit * scale.slope(value);
-    pivots[i] = std::abs(values[i] - estimate) <= tolerance ? 0 : distance / own_error;
+    pivots[i] = std::abs(values[i] - population) <= tolerance ? 0 : distance / own_error;
   }
   return [=, &scale, pivots = std::make_shared<const Distribution>(std::move(pivots))](double p) {
     const Limit t = quantile_limit(*pivots, 1 - p);
     if (t.value == 0) return Limit{estimate, 0, t.support};
     if (std::isinf(t.value)) return Limit{unit * scale.back(-t.value), kNaN, t.support};
-    const auto at = [&](double pivot) { return unit * scale.back(centre - pivot * spread); };
+    const auto at = [&](double pivot) { return unit * scale.back(middle - pivot * spread); };
     return Limit{at(t.value), (at(t.value - t.error) - at(t.value + t.error)) / 2, t.support};
   };
 }

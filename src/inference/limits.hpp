@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "inference/distribution.hpp"
@@ -32,7 +33,8 @@ Limits bca_limits(SharedDistribution replicates, double share_below_estimate, do
 Limits calibrated_limits(SharedDistribution replicates, SharedDistribution shares);
 
 /// Hesterberg's (2015) widened levels, which make up for a small sample as Student's t does.
-Limits expanded_limits(Limits limits, double n);
+/// Resamples of each stratum also spread too little, by one degree of freedom.
+Limits expanded_limits(Limits limits, double df, size_t strata);
 
 /// The wider of two methods at each end.
 Limits union_limits(Limits a, Limits b);
@@ -53,8 +55,9 @@ extern const Scale kFisherScale;
 extern const Scale kLogScale;
 
 /// Equal-tailed bootstrap-t. A resample with no spread gives an infinite t, which is kept.
+/// `centre` is the statistic of the population that the resamples come from, if not the estimate.
 Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
                           double estimate, double error, double tolerance,
-                          const Scale& scale = kPlainScale);
+                          const Scale& scale = kPlainScale, std::optional<double> centre = {});
 
 }  // namespace restrap

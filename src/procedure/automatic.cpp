@@ -159,9 +159,17 @@ class Chooser {
       }
       Bootstrap weighted =
           bootstrap_.redesigned([](Design& design, size_t) { design.beta_weights = true; });
-      return {"beta-weights-t",
-              "so many resamples have no spread that bootstrap-t needs weights that are never 0",
-              studentized_method(weighted, smooth_scale())};
+      const std::string reason = "so many resamples have no spread that bootstrap-t needs ";
+      const Limits limits = studentized_method(weighted, smooth_scale());
+      if (only_first_moments())
+        return {"beta-weights-t", reason + "weights that are never 0", limits};
+      // Alone, the weights cover a correlation of six points 74% of the time.
+      const bool is_spread =
+          subject_.contrast == Contrast::none && bootstrap_.estimate() > 0 &&
+          (subject_.family == Family::deviation || subject_.family == Family::variance);
+      return {"jackknife-t", reason + "weights that are never 0, and the jackknife to widen it",
+              union_limits(limits,
+                           jackknife_t_method(bootstrap_, is_spread ? kLogScale : smooth_scale()))};
     }
     if (!diagnosis_.heavy_tail) return choice;
     Bootstrap subsampled = bootstrap_.redesigned([](Design& design, size_t) {
@@ -213,10 +221,17 @@ class Chooser {
         parts_, [](const Part& part) { return part.leaves_if_all<SumLeaf>().empty(); });
   }
 
+  bool only_first_moments() const {
+    return std::ranges::all_of(parts_, [](const Part& part) {
+      return std::ranges::all_of(part.leaves_if_all<SumLeaf>(),
+                                 [](const SumLeaf* leaf) { return leaf->feature().size() < 2; });
+    });
+  }
+
   Limits expanded(Limits limits) const {
-    double df = kInfinity;
-    for (const Part& part : parts_) df = std::min(df, part.design().degrees_of_freedom());
-    return expanded_limits(std::move(limits), df + 1);
+    const auto df = [](const Part& part) { return part.design().degrees_of_freedom(); };
+    const Part& least = *std::ranges::min_element(parts_, {}, df);
+    return expanded_limits(std::move(limits), df(least), least.design().strata.size());
   }
 
   Bootstrap& bootstrap_;

@@ -50,6 +50,19 @@ double Bootstrap::subsampled_share() const {
   return static_cast<double>(picked) / static_cast<double>(units);
 }
 
+double Bootstrap::centre() {
+  for (const Part& part : plan_->parts()) {
+    const Design& design = part.design();
+    for (size_t stratum = 1; design.subsample > 0 && stratum < design.strata.size(); ++stratum) {
+      if (design.subsample_of(stratum) * design.strata[0].size() !=
+          design.subsample_of(0) * design.strata[stratum].size()) {
+        return moments().mean;
+      }
+    }
+  }
+  return estimate_;
+}
+
 Bootstrap Bootstrap::redesigned(const std::function<void(Design&, size_t)>& change) const {
   std::vector<Sample> samples = plan_->samples();
   for (size_t part = 0; part < samples.size(); ++part) change(samples[part].design, part);

@@ -32,6 +32,9 @@ class Bootstrap {
 
   /// The share of the units that a subsample holds; 0 for a bootstrap.
   double subsampled_share() const;
+  /// The value that the replicates estimate. It is the estimate, except for subsamples that hold
+  /// the strata in other proportions than the data does.
+  double centre();
 
   /// The same statistic under another design. `change` edits each part's, given the part's index.
   Bootstrap redesigned(const std::function<void(Design&, size_t)>& change) const;

@@ -87,6 +87,20 @@ void check_dependence(const Plan& plan, Progress& progress, Diagnosis& diagnosis
   }
 }
 
+// A stratum that lies far from the others is no tail.
+std::optional<HeavyTail> tail_within_strata(std::span<const double> column, const Design& design) {
+  if (design.strata.size() == 1) return find_heavy_tail(column, 0);
+  std::vector<double> centred(column.begin(), column.end());
+  for (const Range units : design.strata) {
+    const Range rows{design.rows_of(units.begin).begin, design.rows_of(units.end - 1).end};
+    const auto values = rows.of(std::span(centred));
+    std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
+    const double median = values[values.size() / 2];
+    for (double& value : values) value -= median;
+  }
+  return find_heavy_tail(centred, 0);
+}
+
 // Only variables that are summed can do harm. Their scaled values are centred on a typical one.
 void check_tails(const Part& part, Diagnosis& diagnosis) {
   if (!part.design().counts.empty()) return;
@@ -96,7 +110,7 @@ void check_tails(const Part& part, Diagnosis& diagnosis) {
     for (const double* column : sum != nullptr ? sum->feature() : Feature()) {
       if (std::ranges::find(seen, column) != seen.end()) continue;
       seen.push_back(column);
-      const auto tail = find_heavy_tail({column, part.design().rows}, 0);
+      const auto tail = tail_within_strata({column, part.design().rows}, part.design());
       if (tail && (!diagnosis.heavy_tail || tail->shape > diagnosis.heavy_tail->shape)) {
         diagnosis.heavy_tail = tail;
       }

@@ -40,11 +40,21 @@ Limits studentized_method(Bootstrap& bootstrap, const Scale& scale) {
   // A subsample strays less from its own population, by the finite-population factor.
   const double error = bootstrap.analytic_error() / std::sqrt(1 - bootstrap.subsampled_share());
   return studentized_limits(replicates.values, replicates.errors, bootstrap.estimate(), error,
-                            bootstrap.tolerance(), scale);
+                            bootstrap.tolerance(), scale, bootstrap.centre());
 }
 
 Limits t_method(Bootstrap& bootstrap) {
   return t_limits(bootstrap.estimate(), bootstrap.analytic_error(), degrees_of_freedom(bootstrap));
+}
+
+Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale) {
+  const double estimate = bootstrap.estimate();
+  const Jackknife jackknife = jackknife_estimates(bootstrap.plan(), bootstrap.workers().progress());
+  const double error =
+      jackknife.undefined == 0 && jackknife.error > 0 ? jackknife.error : kInfinity;
+  const Limits limits = t_limits(scale.forward(estimate), error * scale.slope(estimate),
+                                 degrees_of_freedom(bootstrap));
+  return [limits, &scale](double p) { return Limit{scale.back(limits(p).value)}; };
 }
 
 double degrees_of_freedom(Bootstrap& bootstrap) {

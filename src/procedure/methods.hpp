@@ -20,6 +20,8 @@ std::span<const Method> interval_methods();
 Limits bca_method(Bootstrap& bootstrap);
 Limits studentized_method(Bootstrap& bootstrap, const Scale& scale);
 Limits t_method(Bootstrap& bootstrap);
+/// Student's interval on this scale, with the jackknife's standard error.
+Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale);
 
 /// The degrees of freedom of the analytic standard error, by Welch and Satterthwaite's rule.
 double degrees_of_freedom(Bootstrap& bootstrap);

@@ -31,19 +31,26 @@ double effective_size(const Design& design, std::vector<double> marks,
   return std::max(1.0, std::min(n, std::round(n / effect * caution)));
 }
 
-Limits end_point(const QuantileLeaf& leaf, const Confidence& confidence) {
+Limits end_point(const QuantileLeaf& leaf, const Design& design, const Confidence& confidence) {
   const std::vector<double>& sorted = leaf.variable().sorted().values;
   const bool is_upper = leaf.probability() == 1;
   const double end = is_upper ? sorted.back() : sorted.front();
-  const auto [first, last] = std::ranges::equal_range(sorted, end);
+  const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), end);
   const double neighbour =
       sorted.front() == sorted.back() ? end : (is_upper ? *(first - 1) : *last);
-  return end_point_limits(end, neighbour, is_upper, confidence.tails());
+  // Ties within a cluster or a block may be one observation over again.
+  double ties = 0;
+  for (size_t row = 0; row < design.rows; ++row) {
+    ties += leaf.variable().values()[row] == end * leaf.variable().sorted().unit ? design.count(row)
+                                                                                 : 0;
+  }
+  if (design.clustered() || design.blocks) ties = 1;
+  return end_point_limits(end, neighbour, ties, is_upper, confidence.tails());
 }
 
 Limits limits_of(const QuantileLeaf& leaf, const Design& design, const Confidence& confidence) {
   const double q = leaf.probability();
-  if (q == 0 || q == 1) return end_point(leaf, confidence);
+  if (q == 0 || q == 1) return end_point(leaf, design, confidence);
   const ObservedOrder data(leaf.variable(), design);
   const double n = design.size();
   std::vector<double> sides;

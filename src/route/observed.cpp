@@ -4,6 +4,7 @@
 
 #include "route/route.hpp"
 #include "statistic/quantile_leaf.hpp"
+#include "statistic/sum_leaf.hpp"
 
 namespace restrap {
 namespace {
@@ -62,6 +63,54 @@ std::vector<double> changes_from(Evaluator evaluator, size_t part, const Plan& p
   return std::move(changes);
 }
 
+// Keeps each stratum's total weight, as the stratified jackknife does (Wolter, 2007, chapter 4).
+// That is exact for a sum, and right to first order for any other leaf.
+void reweight_strata(const Design& design, double whole, std::span<double> values_without) {
+  for (const Range stratum : design.strata) {
+    const double n = design.independent_units(stratum);
+    double mean = 0;
+    for (size_t unit = stratum.begin; unit < stratum.end; ++unit) {
+      mean += design.copies(unit) * (values_without[unit] - whole) / n;
+    }
+    for (double& value : stratum.of(values_without)) {
+      value = n < 2 ? whole : whole + (value - whole - mean) * n / (n - 1);
+    }
+  }
+}
+
+LeaveOneOut leave_out(const Plan& plan, bool may_merge, bool reweighted, Progress& progress) {
+  const Evaluator evaluator = evaluate_observed(plan, false, progress);
+  std::vector<LeftOut> strata;
+  for (size_t index = 0; index < plan.parts().size(); ++index) {
+    const Part& part = plan.parts()[index];
+    if (const auto quantiles = plain_quantiles(part);
+        may_merge && !quantiles.empty() && part.design().size() > 1) {
+      LeftOut& merged = strata.emplace_back();
+      auto leaves = quantiles_without_runs(quantiles, part.design(), merged.copies);
+      merged.changes = changes_from(evaluator, index, plan, std::move(leaves));
+      continue;
+    }
+    const Design design = part.design().blocks ? part.design().blocks_as_clusters() : part.design();
+    const Draw observed(design);
+    std::vector<std::vector<double>> leaves;
+    for (size_t leaf = 0; leaf < part.size(); ++leaf) {
+      leaves.push_back(without_each_unit(part.leaf(leaf), observed, progress));
+      if (reweighted && design.strata.size() > 1) {
+        reweight_strata(design, part.leaf(leaf).value(observed), leaves.back());
+      }
+    }
+    const std::vector<double> changes = changes_from(evaluator, index, plan, std::move(leaves));
+    for (const Range stratum : design.strata) {
+      LeftOut& left_out = strata.emplace_back();
+      left_out.changes.assign(&changes[stratum.begin], changes.data() + stratum.end);
+      if (design.clustered() || design.counts.empty()) continue;
+      left_out.copies.assign(design.counts.data() + stratum.begin,
+                             design.counts.data() + stratum.end);
+    }
+  }
+  return {std::move(strata), 4 * kEpsilon * std::abs(evaluator.deviations()[0])};
+}
+
 }  // namespace
 
 Evaluator evaluate_observed(const Plan& plan, bool with_error, Progress& progress) {
@@ -107,33 +156,16 @@ std::vector<std::vector<double>> influence_values(const Plan& plan, Progress& pr
 }
 
 LeaveOneOut leave_one_out(const Plan& plan, bool may_merge, Progress& progress) {
-  const Evaluator evaluator = evaluate_observed(plan, false, progress);
-  std::vector<LeftOut> strata;
-  for (size_t index = 0; index < plan.parts().size(); ++index) {
-    const Part& part = plan.parts()[index];
-    if (const auto quantiles = plain_quantiles(part);
-        may_merge && !quantiles.empty() && part.design().size() > 1) {
-      LeftOut& merged = strata.emplace_back();
-      auto leaves = quantiles_without_runs(quantiles, part.design(), merged.copies);
-      merged.changes = changes_from(evaluator, index, plan, std::move(leaves));
-      continue;
-    }
-    const Design design = part.design().blocks ? part.design().blocks_as_clusters() : part.design();
-    const Draw observed(design);
-    std::vector<std::vector<double>> leaves;
-    for (size_t leaf = 0; leaf < part.size(); ++leaf) {
-      leaves.push_back(without_each_unit(part.leaf(leaf), observed, progress));
-    }
-    const std::vector<double> changes = changes_from(evaluator, index, plan, std::move(leaves));
-    for (const Range stratum : design.strata) {
-      LeftOut& left_out = strata.emplace_back();
-      left_out.changes.assign(&changes[stratum.begin], changes.data() + stratum.end);
-      if (design.clustered() || design.counts.empty()) continue;
-      left_out.copies.assign(design.counts.data() + stratum.begin,
-                             design.counts.data() + stratum.end);
-    }
+  return leave_out(plan, may_merge, false, progress);
+}
+
+Jackknife jackknife_estimates(const Plan& plan, Progress& progress) {
+  Jackknife summary = jackknife_of(leave_out(plan, true, true, progress));
+  for (const Part& part : plan.parts()) {
+    if (part.design().strata.size() > 1 && part.leaves_if_all<SumLeaf>().empty())
+      summary.bias = kNaN;
   }
-  return {std::move(strata), 4 * kEpsilon * std::abs(evaluator.deviations()[0])};
+  return summary;
 }
 
 }  // namespace restrap

@@ -25,4 +25,8 @@ std::vector<std::vector<double>> influence_values(const Plan& plan, Progress& pr
 /// With `may_merge`, units that must share a change may be given once, in any order.
 LeaveOneOut leave_one_out(const Plan& plan, bool may_merge, Progress& progress);
 
+/// The jackknife's standard error and bias. Under strata, the rest of a stratum is weighted up to
+/// stand in for the unit left out, and the bias is NaN unless the statistic is a formula of sums.
+Jackknife jackknife_estimates(const Plan& plan, Progress& progress);
+
 }  // namespace restrap

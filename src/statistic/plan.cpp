@@ -56,6 +56,20 @@ Term Part::keep(std::unique_ptr<Leaf> leaf) {
   return terms_.emplace_back(graph_.input());
 }
 
+Term Part::at_full_size(Term total) {
+  if (design().subsample == 0) return total;
+  const auto units = static_cast<double>(design().units());
+  if (!design().clustered()) return total * (units / count());
+  if (cluster_shares_.values.empty()) {
+    std::vector<double> shares;
+    for (const Range rows : design().clusters) {
+      shares.resize(rows.end, 1 / static_cast<double>(rows.size()));
+    }
+    cluster_shares_ = {std::move(shares), 0, 1};
+  }
+  return total * (units / sum({cluster_shares_}));
+}
+
 Plan::Plan(std::vector<Sample> samples, Recipe recipe) : recipe_(std::move(recipe)) {
   for (Sample& sample : samples) parts_.emplace_back(std::move(sample), graph_);
   root_ = recipe_(parts_);

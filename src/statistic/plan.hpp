@@ -56,6 +56,8 @@ class Part {
   Term sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors);
   Term quantile(const Variable& variable, double probability);
   Term add(std::unique_ptr<Leaf> leaf);
+  /// A subsample's total, scaled up to stand for the whole sample's.
+  Term at_full_size(Term total);
 
  private:
   Term keep(std::unique_ptr<Leaf> leaf);
@@ -66,6 +68,7 @@ class Part {
   const Variable* mask_ = nullptr;
   std::vector<std::unique_ptr<Leaf>> leaves_;
   std::vector<Term> terms_;
+  Scaled cluster_shares_{};  ///< for each row, 1 over the size of its cluster
 };
 
 using Parts = std::deque<Part>;

@@ -80,7 +80,7 @@ void Estimation::report(bool keep_replicates, Result& result, Warnings& warnings
   const double share = bootstrap.subsampled_share();
   const double to_full_size = share > 0 ? share / (1 - share) : 1;
   result.se = bootstrap.moments().deviation * std::sqrt(to_full_size);
-  result.bias = (bootstrap.moments().mean - estimate()) * to_full_size;
+  result.bias = (bootstrap.moments().mean - bootstrap.centre()) * to_full_size;
   if (result.se <= bootstrap.tolerance() / 2) result.se = result.bias = 0;
   result.undefined = bootstrap.distribution()->undefined();
   result.histogram = histogram_of(*bootstrap.distribution());

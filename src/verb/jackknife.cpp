@@ -81,7 +81,9 @@ void complete(const GroupTask& task, const Study& study, Job& job) {
     result.influence.push_back({std::move(unit.name), result.estimate + unit.change});
     if (job.options.keep_replicates) result.replicates.push_back(result.estimate + unit.change);
   }
-  const Jackknife summary = jackknife_of(std::move(left_out));
+  const Jackknife summary = plan->parts()[0].design().strata.size() > 1
+                                ? jackknife_estimates(*plan, job.progress)
+                                : jackknife_of(std::move(left_out));
   result.undefined = static_cast<uint64_t>(summary.undefined);
   result.se = summary.undefined > 0 ? kNaN : summary.error;
   result.bias = summary.undefined > 0 ? kNaN : summary.bias;

@@ -51,8 +51,8 @@ class PairDistances final : public Leaf {
 
 Term gini(Part& part, const Arguments& of) {
   const Term distances = part.add(std::make_unique<PairDistances>(of.x)) / of.x.centred().divisor;
-  const Term whole = sum(part, of);
-  return distances / (part.count() * whole);
+  const Term n = part.count();
+  return distances / (n * n) / mean(part, of);
 }
 
 }  // namespace restrap::aggregates

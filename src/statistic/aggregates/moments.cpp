@@ -20,11 +20,11 @@ Term scaled_variance(Part& part, const Scaled& x) {
 
 }  // namespace
 
-Term count(Part& part, const Arguments& /*of*/) { return part.count(); }
+Term count(Part& part, const Arguments& /*of*/) { return part.at_full_size(part.count()); }
 
 Term sum(Part& part, const Arguments& of) {
   const Scaled& x = of.x.centred();
-  return (part.sum({x}) + x.offset * part.count()) / x.divisor;
+  return part.at_full_size((part.sum({x}) + x.offset * part.count()) / x.divisor);
 }
 
 Term mean(Part& part, const Arguments& of) {
