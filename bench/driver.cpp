@@ -18,7 +18,8 @@ using Verb = restrap::Record (*)(const restrap::Data&, const std::string&, const
 
 const std::map<std::string, Verb> kVerbs = {
     {"ci", [](auto& data, auto& formula, auto& options) { return ci(data, formula, options); }},
-    {"compare", [](auto& data, auto& formula, auto& options) { return compare(data, formula, options); }},
+    {"compare",
+     [](auto& data, auto& formula, auto& options) { return compare(data, formula, options); }},
     {"test", [](auto& data, auto& formula, auto& options) { return test(data, formula, options); }},
     {"jackknife",
      [](auto& data, auto& formula, auto& options) { return jackknife(data, formula, options); }},

@@ -17,13 +17,15 @@ constexpr std::array kVerbs = {
   restrap ci law.csv -s 'cor(lsat, gpa)' --interval bca,percentile --level 0.9
   restrap ci events.csv -s 'sum(clicks)/sum(views)' --cluster user)",
         [](const Arguments& given) { return ci(given.input(), given.statistics, given.options); }},
-    Verb{"compare", "Do these groups differ, and by how much? The effect, its interval and a p-value.",
+    Verb{"compare",
+         "Do these groups differ, and by how much? The effect, its interval and a p-value.",
          R"(  restrap compare enzyme.csv --by group --ref control
   restrap compare sleep.csv -s 'mean(extra)' --by drug --paired patient
   restrap compare wide.csv --columns control,treated --effect ratio
   restrap compare old.csv new.csv -s p99 --fail-above 2%      a gate for benchmarks)",
          [](const Arguments& given) {
-           if (given.inputs.size() == 1) return compare(given.input(), given.statistics, given.options);
+           if (given.inputs.size() == 1)
+             return compare(given.input(), given.statistics, given.options);
            return compare_tables(given.input(0), given.input(1), given.statistics, given.options);
          },
          Verb::Takes::statistics, 1, 2},
@@ -31,7 +33,9 @@ constexpr std::array kVerbs = {
          R"(  restrap test mice.csv -s 'mean(activity)' --null 4 --alternative greater
   restrap test pairs.csv -s 'mean(after - before)' --method signs
   restrap test law.csv -s 'cor(lsat, gpa)')",
-         [](const Arguments& given) { return test(given.input(), given.statistics, given.options); }},
+         [](const Arguments& given) {
+           return test(given.input(), given.statistics, given.options);
+         }},
     Verb{"features", "Which of 20,000 genes differ? Permutation tests, adjusted for their number.",
          R"(  restrap features genes.csv --samples sheet.csv --by class --format csv -o results.csv
   restrap features genes.csv --samples sheet.csv --by time --paired patient --test-stat rank)",

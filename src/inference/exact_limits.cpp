@@ -62,7 +62,8 @@ Limits clopper_pearson_limits(Proportion proportion) {
 }
 
 std::function<PValues(double)> binomial_test(Proportion proportion) {
-  return [n = proportion.size, successes = std::round(proportion.share * proportion.size)](double null) {
+  return [n = proportion.size,
+          successes = std::round(proportion.share * proportion.size)](double null) {
     const double share = std::clamp(null, 0.0, 1.0);
     const double at_least = successes == 0 ? 1 : beta_cdf(share, successes, n - successes + 1);
     return PValues::exact({binomial_cdf(successes, n, share), at_least, kNaN, 1});
@@ -73,7 +74,8 @@ Limits paired_proportion_limits(double rises, double falls, double pairs) {
   const double n = pairs + 2;
   const double change = (rises - falls) / n;
   const double error = std::sqrt(((rises + falls + 2) / n - change * change) / n);
-  return [=](double p) { return Limit{std::clamp(change + normal_quantile(p) * error, -1.0, 1.0)}; };
+  return
+      [=](double p) { return Limit{std::clamp(change + normal_quantile(p) * error, -1.0, 1.0)}; };
 }
 
 Limits newcombe_limits(Proportion reference, Proportion other) {

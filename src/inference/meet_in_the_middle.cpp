@@ -65,8 +65,9 @@ Cut best_cut(std::span<const Choice> choices) {
 }
 
 // Entry k is every start plus k of the scores, for k from `fewest` to `most`.
-std::vector<std::vector<double>> subset_sums(std::vector<double> starts, std::span<const double> scores,
-                                             size_t fewest, size_t most, Progress& progress) {
+std::vector<std::vector<double>> subset_sums(std::vector<double> starts,
+                                             std::span<const double> scores, size_t fewest,
+                                             size_t most, Progress& progress) {
   std::vector<std::vector<double>> sums(most + 1);
   for (size_t k = std::max<size_t>(fewest, 1); k <= most; ++k) {
     sums[k].reserve(starts.size() * std::llround(choose(scores.size(), k)) + 2);
@@ -112,7 +113,8 @@ std::array<double, 3> pairs_at_most(std::vector<double>& a, std::vector<double>&
       fitting_b[walk] -= 1 - fits;
     }
   }
-  return {static_cast<double>(pairs[0]), static_cast<double>(pairs[1]), static_cast<double>(pairs[2])};
+  return {static_cast<double>(pairs[0]), static_cast<double>(pairs[1]),
+          static_cast<double>(pairs[2])};
 }
 
 }  // namespace

@@ -12,7 +12,8 @@ namespace {
 // The places of the p-values that exist, from the smallest up.
 std::vector<Row> rising_order(std::span<const double> p) {
   std::vector<double> keys(p.begin(), p.end());
-  std::ranges::replace_if(keys, [](double x) { return std::isnan(x); }, kInfinity);
+  std::ranges::replace_if(
+      keys, [](double x) { return std::isnan(x); }, kInfinity);
   std::vector<Row> order = sorting_order(keys);
   std::erase_if(order, [&](Row place) { return std::isnan(p[place]); });
   return order;
@@ -27,7 +28,8 @@ double crossing(Excludes excludes) {
   double low = -kReach;
   double high = kReach;
   for (int step = 0; step < 46; ++step) {
-    const double middle = (low + high) / 2 + 1e-14;  // never exactly a half, where limits change side
+    const double middle =
+        (low + high) / 2 + 1e-14;  // never exactly a half, where limits change side
     (excludes(chance(middle)) ? high : low) = middle;
   }
   return chance(high);
@@ -79,7 +81,8 @@ PValues PValues::sampled(const Tails& tails) {
 }
 
 double PValues::p(Alternative alternative, bool doubled) const {
-  if (alternative != Alternative::two_sided) return alternative == Alternative::less ? less : greater;
+  if (alternative != Alternative::two_sided)
+    return alternative == Alternative::less ? less : greater;
   return doubled ? std::min(2 * std::min(less, greater), 1.0) : absolute;
 }
 
@@ -93,9 +96,11 @@ double PValues::error(Alternative alternative, bool doubled) const {
 PValues invert_limits(const Limits& limits, double null, size_t resamples) {
   PValues found{crossing([&](double tail) { return limits(1 - tail).value < null; }),
                 crossing([&](double tail) { return limits(tail).value > null; })};
-  if (std::isfinite(limits(0.4).support) || std::isfinite(limits(0.6).support) || limits(0.4).error > 0) {
+  if (std::isfinite(limits(0.4).support) || std::isfinite(limits(0.6).support) ||
+      limits(0.4).error > 0) {
     found.resamples = static_cast<double>(resamples);
-    for (double* p : {&found.less, &found.greater}) *p = (*p * found.resamples + 1) / (found.resamples + 1);
+    for (double* p : {&found.less, &found.greater})
+      *p = (*p * found.resamples + 1) / (found.resamples + 1);
   }
   return found;
 }
@@ -105,7 +110,8 @@ std::vector<double> benjamini_hochberg(std::span<const double> p) {
   std::vector<double> q(p.size(), kNaN);
   double least = 1;
   for (size_t rank = order.size(); rank > 0; --rank) {
-    least = std::min(least, p[order[rank - 1]] * static_cast<double>(order.size()) / static_cast<double>(rank));
+    least = std::min(
+        least, p[order[rank - 1]] * static_cast<double>(order.size()) / static_cast<double>(rank));
     q[order[rank - 1]] = least;
   }
   return q;

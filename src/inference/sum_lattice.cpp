@@ -64,10 +64,13 @@ Lattice hypergeometric(const Urn& urn) {
   const double low = urn.balls[0].copies;
   const double lowest = std::max(0.0, drawn - low);
   const double highest = std::min(drawn, high);
-  const double mode = std::clamp(std::floor((drawn + 1) * (high + 1) / (low + high + 2)), lowest, highest);
-  const auto ratio = [&](double k) { return (high - k) * (drawn - k) / ((k + 1) * (low - drawn + k + 1)); };
-  return scaled(count_lattice(lowest, mode, highest, ratio), urn.balls.back().score - urn.balls[0].score,
-                drawn * urn.balls[0].score);
+  const double mode =
+      std::clamp(std::floor((drawn + 1) * (high + 1) / (low + high + 2)), lowest, highest);
+  const auto ratio = [&](double k) {
+    return (high - k) * (drawn - k) / ((k + 1) * (low - drawn + k + 1));
+  };
+  return scaled(count_lattice(lowest, mode, highest, ratio),
+                urn.balls.back().score - urn.balls[0].score, drawn * urn.balls[0].score);
 }
 
 // The urn's scores in steps, as running totals: the least sum of k of them is entry k.
@@ -110,7 +113,8 @@ void convolve(Lattice& sum, const Lattice& other, Progress& progress) {
   for (size_t i = 0; i < other.chances.size(); ++i) {
     progress.poll();
     if (other.chances[i] == 0) continue;
-    mix(1, std::span(chances).subspan(i * stride, sum.chances.size()), other.chances[i], sum.chances, 0);
+    mix(1, std::span(chances).subspan(i * stride, sum.chances.size()), other.chances[i],
+        sum.chances, 0);
   }
   const auto matters = [](double chance) { return chance > kNegligible; };
   const auto first = std::ranges::find_if(chances, matters);
@@ -150,7 +154,8 @@ double lattice_nanoseconds(std::span<const Urn> urns) {
   const auto count_points = [](double n) { return 1 + std::min(n, kReach * std::sqrt(n) + 200); };
   for (const Urn& urn : urns) {
     if (!urn.drawn) {
-      for (const Urn::Ball& ball : urn.balls) add_part(count_points(ball.copies), std::abs(ball.score) / step);
+      for (const Urn::Ball& ball : urn.balls)
+        add_part(count_points(ball.copies), std::abs(ball.score) / step);
       continue;
     }
     const double range = (urn.balls.back().score - urn.balls[0].score) / step;
@@ -163,7 +168,8 @@ double lattice_nanoseconds(std::span<const Urn> urns) {
     if (n * fewer > 1e12 || n > kMostCells) return kInfinity;
     const std::vector<size_t> running = running_steps(urn, step);
     const auto k = static_cast<size_t>(fewer);
-    const auto widest = 1 + static_cast<double>(running.back() - running[running.size() - 1 - k] - running[k]);
+    const auto widest =
+        1 + static_cast<double>(running.back() - running[running.size() - 1 - k] - running[k]);
     cells += (fewer + 1) * (n - fewer + 1) * (widest / 3 + 60);
     memory = std::max(memory, fewer * widest / 2);
     add_part(widest, 1);

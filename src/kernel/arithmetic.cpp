@@ -64,7 +64,8 @@ void apply_each(Op op, const double* HWY_RESTRICT left, const double* HWY_RESTRI
   }
 }
 
-void mix(double keep, std::span<double> into, double gain, std::span<const double> from, size_t shift) {
+void mix(double keep, std::span<double> into, double gain, std::span<const double> from,
+         size_t shift) {
   for (double& value : into.first(shift)) value *= keep;
   double* HWY_RESTRICT out = into.data() + shift;
   for (size_t i = 0; i < from.size(); ++i) out[i] = keep * out[i] + gain * from[i];
@@ -112,7 +113,8 @@ void add_sides(std::span<const double> values, double edge, std::span<double> si
   HWY_DYNAMIC_DISPATCH(add_sides)(values, edge, sides.data());
 }
 
-void mix(double keep, std::span<double> into, double gain, std::span<const double> from, size_t shift) {
+void mix(double keep, std::span<double> into, double gain, std::span<const double> from,
+         size_t shift) {
   HWY_DYNAMIC_DISPATCH(mix)(keep, into, gain, from, shift);
 }
 

@@ -48,7 +48,8 @@ inline double apply(Op op, double a, double b) {
 }
 
 /// Multiplies `into` by `keep`, and adds `gain` times `from` to its part from `shift` to the end.
-void mix(double keep, std::span<double> into, double gain, std::span<const double> from, size_t shift);
+void mix(double keep, std::span<double> into, double gain, std::span<const double> from,
+         size_t shift);
 
 /// Adds 1 for a value above `edge` and -1 for one below it.
 void add_sides(std::span<const double> values, double edge, std::span<double> sides);

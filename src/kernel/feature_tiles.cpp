@@ -63,7 +63,8 @@ constexpr auto adders(std::index_sequence<kRuns...> /*from_zero*/) {
   return std::array{&add_runs<kRuns + 1>...};
 }
 
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks, std::span<Eight> sums) {
+void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
+                 std::span<Eight> sums) {
   static constexpr auto kAdders = adders(std::make_index_sequence<kRunsAtOnce>());
   const size_t runs = (samples.size() + kRunLength - 1) / kRunLength;
   std::array<Table, kRunsAtOnce> tables;
@@ -77,7 +78,8 @@ void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks, st
   }
 }
 
-void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<const Eight> squares) {
+void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums,
+                  std::span<const Eight> squares) {
   const Reals reals;
   for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
     const auto shift = hn::Load(reals, &formula.shift[lane]);
@@ -86,9 +88,12 @@ void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<co
     const auto per_sum = hn::Load(reals, &formula.per_sum[lane]);
     for (size_t i = 0; i < sums.size(); ++i) {
       const auto sum = hn::Sub(hn::Load(reals, &sums[i][lane]), shift);
-      const auto base = squares.empty() ? constant : hn::MulAdd(per_square, hn::Load(reals, &squares[i][lane]), constant);
+      const auto base = squares.empty()
+                            ? constant
+                            : hn::MulAdd(per_square, hn::Load(reals, &squares[i][lane]), constant);
       const auto signed_square = hn::Mul(sum, hn::Abs(sum));
-      hn::Store(hn::Div(signed_square, hn::MulAdd(per_sum, hn::Abs(signed_square), base)), reals, &sums[i][lane]);
+      hn::Store(hn::Div(signed_square, hn::MulAdd(per_sum, hn::Abs(signed_square), base)), reals,
+                &sums[i][lane]);
     }
   }
 }
@@ -108,7 +113,8 @@ void groups_to_keys(std::span<const GroupSums> groups, bool by_rank, std::span<E
         const auto sum = hn::Load(reals, &group.sums[i][lane]);
         const auto mean = sum / count;
         if (by_rank) return Group{count, mean, count};
-        const auto spread = hn::Max(hn::Load(reals, &group.squares[i][lane]) - sum * mean, hn::Set(reals, 1e-15));
+        const auto spread =
+            hn::Max(hn::Load(reals, &group.squares[i][lane]) - sum * mean, hn::Set(reals, 1e-15));
         return Group{count, mean, count * (count - one) / spread};
       };
       auto weight = hn::Zero(reals);
@@ -132,8 +138,9 @@ void groups_to_keys(std::span<const GroupSums> groups, bool by_rank, std::span<E
         const auto rest = one - group.weight / weight;
         doubt += rest * rest / (group.count - one);
       }
-      const auto scale = by_rank ? one / (weight - one)
-                                 : hn::Set(reals, k - 1) + hn::Set(reals, 2 * (k - 2) / (k + 1)) * doubt;
+      const auto scale =
+          by_rank ? one / (weight - one)
+                  : hn::Set(reals, k - 1) + hn::Set(reals, 2 * (k - 2) / (k + 1)) * doubt;
       const auto key = hn::CopySign(between / (between + scale), k == 2 ? rise : one);
       const auto has_value = hn::Ge(fewest, hn::Set(reals, by_rank ? 1 : 2));
       hn::Store(hn::IfThenElse(has_value, key, hn::Set(reals, kNaN)), reals, &keys[i][lane]);
@@ -148,18 +155,21 @@ void count_extremes(std::span<const Eight> keys, const Eight& observed, int dire
   const auto tolerance = hn::Set(reals, kKeyTolerance);
   const auto drop_sign = hn::Set(reals, direction == 0 ? -0.0 : 0.0);
   const auto flip_sign = hn::Set(reals, direction < 0 ? -0.0 : 0.0);
-  const auto turned = [&](auto key) HWY_ATTR { return hn::Xor(hn::AndNot(drop_sign, key), flip_sign); };
+  const auto turned = [&](auto key)
+                          HWY_ATTR { return hn::Xor(hn::AndNot(drop_sign, key), flip_sign); };
   for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
     const auto own = hn::Load(reals, &observed[lane]);
     const auto at_most = own + tolerance;
     const auto at_least = own - tolerance;
     const auto as_large = hn::Abs(own) - tolerance;
     const auto as_extreme = turned(own) - tolerance;
-    const std::array places = {&counts.less, &counts.greater, &counts.either, &counts.defined, &counts.outdone};
+    const std::array places = {&counts.less, &counts.greater, &counts.either, &counts.defined,
+                               &counts.outdone};
     std::array<hn::Vec<Integers>, places.size()> tallies;
     for (size_t j = 0; j < places.size(); ++j) tallies[j] = hn::Load(integers, &(*places[j])[lane]);
     const auto tally = [&](size_t j, auto holds) HWY_ATTR {
-      tallies[j] = hn::IfThenElse(hn::RebindMask(integers, holds), tallies[j] + hn::Set(integers, 1), tallies[j]);
+      tallies[j] = hn::IfThenElse(hn::RebindMask(integers, holds),
+                                  tallies[j] + hn::Set(integers, 1), tallies[j]);
     };
     for (size_t i = 0; i < keys.size(); ++i) {
       const auto key = hn::Load(reals, &keys[i][lane]);
@@ -168,7 +178,8 @@ void count_extremes(std::span<const Eight> keys, const Eight& observed, int dire
       if (HWY_UNLIKELY(!hn::AllFalse(reals, turned(key) > so_far))) {
         Eight running;
         hn::Store(turned(key), reals, running.data());
-        for (size_t j = 0; j < kWidth; ++j) running[j] = largest[i] = std::max(largest[i], running[j]);
+        for (size_t j = 0; j < kWidth; ++j)
+          running[j] = largest[i] = std::max(largest[i], running[j]);
         so_far = hn::Load(reals, running.data());
       }
       tally(0, key <= at_most);
@@ -193,11 +204,13 @@ HWY_EXPORT(sums_to_keys);
 HWY_EXPORT(groups_to_keys);
 HWY_EXPORT(count_extremes);
 
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks, std::span<Eight> sums) {
+void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
+                 std::span<Eight> sums) {
   HWY_DYNAMIC_DISPATCH(subset_sums)(samples, picks, sums);
 }
 
-void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<const Eight> squares) {
+void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums,
+                  std::span<const Eight> squares) {
   HWY_DYNAMIC_DISPATCH(sums_to_keys)(formula, sums, squares);
 }
 

@@ -21,7 +21,8 @@ inline constexpr size_t kRunLength = 5;
 using Pick = uint8_t;
 
 /// For each arrangement, the sum of its samples. `picks` has each arrangement's runs in turn.
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks, std::span<Eight> sums);
+void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
+                 std::span<Eight> sums);
 
 /// A key is t |t| / (1 + t²): it orders as t does, but stays finite. With s for a sum less `shift`,
 /// and q for a sum of squares, it is s |s| / (constant + per_square * q + per_sum * s²).
@@ -32,7 +33,8 @@ struct KeyFormula {
 /// Turns sums into keys. `squares` may be empty if it has no part in them.
 void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<const Eight> squares);
 
-/// One group's sums under each arrangement, of features centred and scaled to a sum of squares of 1.
+/// One group's sums under each arrangement, of features centred and scaled to a sum of squares
+/// of 1.
 struct GroupSums {
   std::span<const Eight> counts, sums, squares;
 };

@@ -66,7 +66,8 @@ void expand_members(std::span<const Members> units, LaneCounts* counts) {
 
 void member_weights(std::span<const Members> units, size_t lane, double* HWY_RESTRICT weights) {
   for (size_t unit = 0; unit < units.size(); ++unit) {
-    weights[unit] = std::bit_cast<double>((0 - (units[unit] >> lane & 1U)) & std::bit_cast<uint64_t>(1.0));
+    weights[unit] =
+        std::bit_cast<double>((0 - (units[unit] >> lane & 1U)) & std::bit_cast<uint64_t>(1.0));
   }
 }
 

@@ -34,7 +34,8 @@ class Chooser {
               studentized_method(bootstrap_, kPlainScale)};
     }
     if (subject_.own_choice && subject_.contrast == Contrast::none) {
-      if (auto choice = subject_.own_choice(bootstrap_, confidence_)) return in_units(*std::move(choice));
+      if (auto choice = subject_.own_choice(bootstrap_, confidence_))
+        return in_units(*std::move(choice));
     }
     if (auto choice = for_proportions()) return in_units(*std::move(choice));
     if (subject_.family == Family::quantile && groups_are_apart()) return for_quantiles();
@@ -80,14 +81,17 @@ class Chooser {
     const Design& design = parts_[0].design();
     if (parts_[0].sample().columns.size() != 1 || !design.is_simple()) return std::nullopt;
     const Values& changes = parts_[0].variable(0).values();
-    const auto count = [&](double value) { return static_cast<double>(std::ranges::count(changes, value)); };
+    const auto count = [&](double value) {
+      return static_cast<double>(std::ranges::count(changes, value));
+    };
     if (count(1) + count(0) + count(-1) != design.size()) return std::nullopt;
     return Choice{"bonett-price", "each pair changes by -1, 0 or 1, as paired proportions do",
                   paired_proportion_limits(count(1), count(-1), design.size())};
   }
 
   std::optional<Choice> for_proportions() const {
-    if (subject_.family == Family::mean && subject_.contrast == Contrast::difference && parts_.size() == 1) {
+    if (subject_.family == Family::mean && subject_.contrast == Contrast::difference &&
+        parts_.size() == 1) {
       return for_paired_proportions();
     }
     if (subject_.contrast > Contrast::difference && subject_.offset != 0) return std::nullopt;
@@ -189,8 +193,9 @@ class Chooser {
     if (subject_.offset != 0 || subject_.scale < 0) return kPlainScale;
     if (subject_.family == Family::deviation && estimate > 0) return kSquaredScale;
     if (subject_.family == Family::geometric) return kLogScale;
-    return subject_.family == Family::correlation && subject_.scale == 1 && std::abs(estimate) < 1 ? kFisherScale
-                                                                            : kPlainScale;
+    return subject_.family == Family::correlation && subject_.scale == 1 && std::abs(estimate) < 1
+               ? kFisherScale
+               : kPlainScale;
   }
 
   Choice studentized_choice() {

@@ -17,7 +17,8 @@ double simplest_between(double a, double b) {
   for (int digits = 0; digits < 15; ++digits) {
     const int place = static_cast<int>(std::floor(std::log10(std::abs(middle)))) - digits;
     const double power = std::pow(10.0, std::abs(place));
-    const double rounded = place < 0 ? std::round(middle * power) / power : std::round(middle / power) * power;
+    const double rounded =
+        place < 0 ? std::round(middle * power) / power : std::round(middle / power) * power;
     if (std::abs(rounded - middle) <= reach) return rounded;
   }
   return middle;
@@ -26,7 +27,8 @@ double simplest_between(double a, double b) {
 }  // namespace
 
 TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) {
-  const Replicates& replicates = studentized ? bootstrap.replicates_with_errors() : bootstrap.replicates();
+  const Replicates& replicates =
+      studentized ? bootstrap.replicates_with_errors() : bootstrap.replicates();
   const double share = bootstrap.subsampled_share();
   const double to_full_size = share == 0 ? 1 : std::sqrt((studentized ? 1 : share) / (1 - share));
   const double rounding = bootstrap.tolerance() + 2 * kEpsilon * std::abs(null);
@@ -34,10 +36,12 @@ TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) 
   TestOutcome outcome{"bootstrap", studentized ? "t" : "difference",
                       studentize(bootstrap.estimate() - null, error, rounding)};
   for (size_t i = 0; i < replicates.values.size(); ++i) {
-    outcome.null_sample.push_back(to_full_size * studentize(replicates.values[i] - bootstrap.estimate(),
-                                                            studentized ? replicates.errors[i] : 1, rounding));
+    outcome.null_sample.push_back(to_full_size *
+                                  studentize(replicates.values[i] - bootstrap.estimate(),
+                                             studentized ? replicates.errors[i] : 1, rounding));
   }
-  const double tolerance = error > 0 ? 2 * rounding / error + 1e-11 * std::abs(outcome.statistic) : 0;
+  const double tolerance =
+      error > 0 ? 2 * rounding / error + 1e-11 * std::abs(outcome.statistic) : 0;
   Tails tails;
   tails.add({outcome.statistic, -outcome.statistic, tolerance}, outcome.null_sample);
   outcome.p = PValues::sampled(tails);
@@ -45,8 +49,10 @@ TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) 
 }
 
 TestOutcome interval_test(const Choice& interval, double estimate, double null, size_t resamples) {
-  if (interval.exact_test) return {"inversion", interval.method + " interval", estimate, interval.exact_test(null), true};
-  return {"inversion", interval.method + " interval", estimate, invert_limits(interval.limits, null, resamples)};
+  if (interval.exact_test)
+    return {"inversion", interval.method + " interval", estimate, interval.exact_test(null), true};
+  return {"inversion", interval.method + " interval", estimate,
+          invert_limits(interval.limits, null, resamples)};
 }
 
 Limits inverted_limits(ShiftedTest test, double estimate, double scale) {
@@ -67,13 +73,18 @@ Limits inverted_limits(ShiftedTest test, double estimate, double scale) {
     }
     // The p-value's own error, carried to the end as if the statistic were normal.
     const double z = -normal_quantile(tail);
-    const double relative_error = resamples > 0 ? std::sqrt(tail * (1 - tail) / resamples) / (normal_density(z) * z) : 0;
-    for (int step = 0; step < 60 && std::abs(outside - inside) > std::max(1e-7 * scale, relative_error / 8 * std::abs(inside - estimate)); ++step) {
+    const double relative_error =
+        resamples > 0 ? std::sqrt(tail * (1 - tail) / resamples) / (normal_density(z) * z) : 0;
+    for (int step = 0;
+         step < 60 && std::abs(outside - inside) >
+                          std::max(1e-7 * scale, relative_error / 8 * std::abs(inside - estimate));
+         ++step) {
       const double middle = (inside + outside) / 2;
       (rejects(middle) ? outside : inside) = middle;
     }
     if (resamples == 0) return Limit{simplest_between(inside, outside)};
-    return Limit{(inside + outside) / 2, relative_error * std::abs(outside - estimate), tail * resamples};
+    return Limit{(inside + outside) / 2, relative_error * std::abs(outside - estimate),
+                 tail * resamples};
   };
 }
 

@@ -23,7 +23,8 @@ Contrast::Contrast(bool wants_logs, bool studentized, const Evaluator& reference
 
 double Contrast::error(const Evaluator& reference, const Evaluator& other, size_t lane) const {
   const auto term = [&](const Evaluator& group) {
-    return square(uses_logs() ? group.errors()[lane] / group.values()[lane] : group.errors()[lane] * scale_);
+    return square(uses_logs() ? group.errors()[lane] / group.values()[lane]
+                              : group.errors()[lane] * scale_);
   };
   return std::sqrt(term(reference) + term(other)) / scale_;
 }
@@ -33,11 +34,14 @@ void Contrast::operator()(const Evaluator& reference, const Evaluator& other, si
   apply(Op::subtract, other.deviations().data(), reference.deviations().data(), out.data(), lanes);
   for (size_t lane = 0; uses_logs() && lane < lanes; ++lane) {
     // A statistic that reaches 0, or passes it, is as far from the other as can be.
-    const auto size = [&](const Evaluator& group) { return std::max(sign_ * group.values()[lane], 0.0); };
+    const auto size = [&](const Evaluator& group) {
+      return std::max(sign_ * group.values()[lane], 0.0);
+    };
     out[lane] = std::log(size(other) / size(reference));
   }
   for (size_t lane = 0; studentized_ && lane < lanes; ++lane) {
-    if (!std::isinf(out[lane])) out[lane] = studentize(out[lane], error(reference, other, lane), rounding_);
+    if (!std::isinf(out[lane]))
+      out[lane] = studentize(out[lane], error(reference, other, lane), rounding_);
   }
 }
 

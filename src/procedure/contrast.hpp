@@ -17,7 +17,8 @@ class Contrast {
   Contrast(bool wants_logs, bool studentized, const Evaluator& reference, const Evaluator& other,
            double rounding);
 
-  void operator()(const Evaluator& reference, const Evaluator& other, size_t lanes, LaneValues& out) const;
+  void operator()(const Evaluator& reference, const Evaluator& other, size_t lanes,
+                  LaneValues& out) const;
 
   bool uses_logs() const { return sign_ != 0; }
   /// How far rounding may move the contrast.

@@ -37,13 +37,16 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
                                                 std::span<const Arm> arms, const TestRun& run);
 
 /// Swaps within pairs. The sample's columns are the reference's arguments, then the other group's.
-Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs, Progress& progress);
+Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs,
+                               Progress& progress);
 
 /// Reflects values about the shift.
-Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& sample, Progress& progress);
+Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& sample,
+                             Progress& progress);
 
 /// Moves one of the statistic's two columns against the other.
-Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& sample, Progress& progress);
+Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& sample,
+                                Progress& progress);
 
 /// Whether any of the groups differ. Large values speak against the null.
 Permutation omnibus_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress);

@@ -27,7 +27,8 @@ bool standardise(const ManyTests& tests, std::span<double> values, std::vector<d
   present.clear();
   each_present([&](double value, size_t) { present.push_back(value); });
   Scores scores = typed_scores(present);
-  if (tests.by_rank) scores.values = flips ? doubled_signed_ranks(scores) : doubled_ranks(scores.values);
+  if (tests.by_rank)
+    scores.values = flips ? doubled_signed_ranks(scores) : doubled_ranks(scores.values);
   each_present([&](double& value, size_t i) { value = scores.values[i]; });
   centre_within(tests.labelling.strata, values);
   each_present([&](double value, size_t i) { present[i] = value; });
@@ -40,9 +41,15 @@ bool standardise(const ManyTests& tests, std::span<double> values, std::vector<d
 class Runner {
  public:
   Runner(const ManyTests& tests, const TestRun& run)
-      : tests_(tests), run_(run), matrix_(tests.features, tests.labelling.labels.size()),
-        outcomes_(tests.features), tails_(tests.features), keys_(tests.features),
-        direction_(tests.alternative == Alternative::two_sided ? 0 : (tests.alternative == Alternative::less ? -1 : 1)) {}
+      : tests_(tests),
+        run_(run),
+        matrix_(tests.features, tests.labelling.labels.size()),
+        outcomes_(tests.features),
+        tails_(tests.features),
+        keys_(tests.features),
+        direction_(tests.alternative == Alternative::two_sided
+                       ? 0
+                       : (tests.alternative == Alternative::less ? -1 : 1)) {}
 
   std::vector<FeatureOutcome> run() {
     observe();
@@ -50,10 +57,12 @@ class Runner {
     check_movable(tests_.labelling, count);
     const bool is_exact = goes_exact(count, count.value * nanoseconds(), run_);
     auto resamples = is_exact ? static_cast<uint64_t>(count.value) : run_.resamples;
-    set_maxt(add_counts(is_exact ? std::nullopt : std::optional(run_.key), resamples), is_exact, resamples);
+    set_maxt(add_counts(is_exact ? std::nullopt : std::optional(run_.key), resamples), is_exact,
+             resamples);
     // Going on only with features whose p is below a bound that no later stage exceeds keeps
     // P(p <= x) <= x, since stopping early gives a p above that bound.
-    for (uint64_t stage = 0; !is_exact && resamples < tests_.most_resamples && keep_those_near_floor(); ++stage) {
+    for (uint64_t stage = 0;
+         !is_exact && resamples < tests_.most_resamples && keep_those_near_floor(); ++stage) {
       const uint64_t target = std::min<uint64_t>(10 * resamples, tests_.most_resamples);
       if (count.value <= static_cast<double>(target) && run_.exactness != Exactness::never) {
         for (const Row feature : held_) tails_[feature] = {};
@@ -69,7 +78,8 @@ class Runner {
  private:
   double nanoseconds() const {
     const auto units = static_cast<double>(tests_.labelling.labels.size());
-    const double passes = tests_.labelling.groups > 2 ? 3 * static_cast<double>(tests_.labelling.groups) : 1;
+    const double passes =
+        tests_.labelling.groups > 2 ? 3 * static_cast<double>(tests_.labelling.groups) : 1;
     return 2 * units + static_cast<double>(held_.size()) * passes * (0.3 + 0.006 * units);
   }
 
@@ -82,16 +92,20 @@ class Runner {
     observed.select_observed();
     FeatureRoute prototype(labelling, tests_.by_rank);
     prototype.append(observed);
-    run_.workers.for_each(matrix_.tiles(), false,
-        [this, route = prototype, values = std::vector<double>(labelling.labels.size()), scratch = std::vector<double>()](size_t tile) mutable {
+    run_.workers.for_each(
+        matrix_.tiles(), false,
+        [this, route = prototype, values = std::vector<double>(labelling.labels.size()),
+         scratch = std::vector<double>()](size_t tile) mutable {
           run_.workers.progress().poll();
-          const Range features{tile * kTileWidth, std::min(tests_.features, (tile + 1) * kTileWidth)};
+          const Range features{tile * kTileWidth,
+                               std::min(tests_.features, (tile + 1) * kTileWidth)};
           for (size_t feature = features.begin; feature < features.end; ++feature) {
             tests_.values(feature, values);
             if (!standardise(tests_, values, scratch)) outcomes_[feature].state = State::constant;
             matrix_.set(feature, values);
           }
-          std::copy_n(route.keys(matrix_.tile(tile))[0].begin(), features.size(), &keys_[features.begin]);
+          std::copy_n(route.keys(matrix_.tile(tile))[0].begin(), features.size(),
+                      &keys_[features.begin]);
         });
     std::vector<double> strengths;
     for (Row feature = 0; feature < tests_.features; ++feature) {
@@ -99,7 +113,8 @@ class Runner {
       const double key = keys_[feature];
       if (outcome.state == State::tested && std::isnan(key)) outcome.state = State::too_few;
       if (outcome.state != State::tested) continue;
-      const double squared = 1 - std::abs(key) < 1e-13 ? kInfinity : std::abs(key) / (1 - std::abs(key));
+      const double squared =
+          1 - std::abs(key) < 1e-13 ? kInfinity : std::abs(key) / (1 - std::abs(key));
       outcome.statistic = labelling.groups > 2 ? squared : std::copysign(std::sqrt(squared), key);
       held_.push_back(feature);
       strengths.push_back(turned(key));
@@ -116,10 +131,12 @@ class Runner {
     Progress& progress = run_.workers.progress();
     progress.expect(8 * nanoseconds() * static_cast<double>(count));
     std::vector<Eight> observed(matrix_.tiles());
-    for (size_t i = 0; i < held_.size(); ++i) observed[i / kTileWidth][i % kTileWidth] = keys_[held_[i]];
+    for (size_t i = 0; i < held_.size(); ++i)
+      observed[i / kTileWidth][i % kTileWidth] = keys_[held_[i]];
     std::vector<FeatureCounts> totals(matrix_.tiles());
     std::mutex mutex;
-    auto job = [&, route = FeatureRoute(tests_.labelling, tests_.by_rank), arrangements = Arrangements(tests_.labelling, key),
+    auto job = [&, route = FeatureRoute(tests_.labelling, tests_.by_rank),
+                arrangements = Arrangements(tests_.labelling, key),
                 counts = totals](size_t block) mutable {
       const uint64_t end = std::min(count, (block + 1) * kBlock);
       route.clear();
@@ -131,7 +148,8 @@ class Runner {
       for (size_t tile = 0; tile < counts.size(); ++tile) {
         if (tile % 16 == 0) progress.poll();
         counts[tile] = {};
-        count_extremes(route.keys(matrix_.tile(tile)), observed[tile], direction_, largest, counts[tile]);
+        count_extremes(route.keys(matrix_.tile(tile)), observed[tile], direction_, largest,
+                       counts[tile]);
       }
       progress.advance(8 * nanoseconds() * static_cast<double>(largest.size()));
       const std::lock_guard lock(mutex);
@@ -140,9 +158,12 @@ class Runner {
     run_.workers.for_each((count + kBlock - 1) / kBlock, held_.size() > 1000, std::move(job));
 
     for (size_t i = 0; i < held_.size(); ++i) {
-      const auto own = [&](auto field) { return static_cast<double>((totals[i / kTileWidth].*field)[i % kTileWidth]); };
+      const auto own = [&](auto field) {
+        return static_cast<double>((totals[i / kTileWidth].*field)[i % kTileWidth]);
+      };
       Tails& tails = tails_[held_[i]];
-      tails.add({own(&FeatureCounts::less), own(&FeatureCounts::greater), own(&FeatureCounts::either), own(&FeatureCounts::defined)});
+      tails.add({own(&FeatureCounts::less), own(&FeatureCounts::greater),
+                 own(&FeatureCounts::either), own(&FeatureCounts::defined)});
       outcomes_[held_[i]].p = key ? PValues::sampled(tails) : PValues::exact(tails);
     }
     return totals;
@@ -163,7 +184,8 @@ class Runner {
     std::vector<Row> places;
     for (Row place = 0; place < held_.size(); ++place) {
       const PValues& p = outcomes_[held_[place]].p;
-      if (p.p(tests_.alternative, tests_.doubled) * (p.resamples + 1) < kEnoughHits + 0.5) places.push_back(place);
+      if (p.p(tests_.alternative, tests_.doubled) * (p.resamples + 1) < kEnoughHits + 0.5)
+        places.push_back(place);
     }
     matrix_.select(places);
     for (Row& place : places) place = held_[place];

@@ -11,8 +11,7 @@ namespace restrap {
 namespace {
 
 Values standardised(const Values& column, bool by_rank, const Design& design) {
-  std::vector<double> values =
-      by_rank ? doubled_ranks(column) : typed_scores(column).values;
+  std::vector<double> values = by_rank ? doubled_ranks(column) : typed_scores(column).values;
   centre_within(design.strata, values);
   const double length = std::sqrt(dot(values, values));
   for (double& value : values) value = length > 0 ? value / length : 0;
@@ -22,7 +21,8 @@ Values standardised(const Values& column, bool by_rank, const Design& design) {
 // The studentized form holds its level for columns that are uncorrelated but not independent
 // (DiCiccio and Romano, 2017).
 BatchStatistic correlation_of(Values x, Values y, bool studentized) {
-  return [=, products = std::vector<double>(x.size())](Arrangements& arrangements, LaneValues& out) mutable {
+  return [=, products = std::vector<double>(x.size())](Arrangements& arrangements,
+                                                       LaneValues& out) mutable {
     arrangements.for_each([&](size_t lane, std::span<const uint32_t> partners) {
       for (size_t row = 0; row < products.size(); ++row) products[row] = x[row] * y[partners[row]];
       const double sum = total(products);
@@ -33,7 +33,8 @@ BatchStatistic correlation_of(Values x, Values y, bool studentized) {
 
 }  // namespace
 
-Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& counted, Progress& progress) {
+Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& counted,
+                                Progress& progress) {
   const Sample sample = expand_counts(counted);
   const Design& design = sample.design;
   const auto rows = static_cast<double>(design.rows);
@@ -44,13 +45,15 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
   const bool by_rank = name == "spearman" || hypothesis.stat == TestStat::rank;
   if (by_rank || name == "cor" || name == "cov" || name == "slope") {
     const bool studentized = hypothesis.stat == TestStat::studentized;
-    return {std::string(studentized ? "studentized " : "") + (by_rank ? "rank correlation" : "correlation"),
+    return {std::string(studentized ? "studentized " : "") +
+                (by_rank ? "rank correlation" : "correlation"),
             std::move(labelling),
             correlation_of(standardised(sample.columns[0], by_rank, design),
                            standardised(sample.columns[1], by_rank, design), studentized),
             20 + rows};
   }
-  const auto statistic = [sample, &definition = hypothesis.definition, &progress](Arrangements& arrangements, LaneValues& out) {
+  const auto statistic = [sample, &definition = hypothesis.definition, &progress](
+                             Arrangements& arrangements, LaneValues& out) {
     arrangements.for_each([&](size_t lane, std::span<const uint32_t> partners) {
       const Plan plan({{{sample.columns[0], sample.columns[1].at_rows(partners)}, sample.design}},
                       [&](Parts& parts) { return definition.build(parts[0]); });

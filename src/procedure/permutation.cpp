@@ -50,7 +50,8 @@ Tails visit(const Permutation& test, const Observed& observed, const std::option
               arrangements = Arrangements(test.labelling, key)](size_t index) mutable {
     Tails own;
     LaneValues values;
-    for (uint64_t batch = index * per_job; batch < std::min(batches, (index + 1) * per_job); ++batch) {
+    for (uint64_t batch = index * per_job; batch < std::min(batches, (index + 1) * per_job);
+         ++batch) {
       const uint64_t first = batch * kLanes;
       const std::span outcomes(values.data(), std::min<uint64_t>(kLanes, count - first));
       arrangements.select({batch, outcomes.size()});
@@ -79,7 +80,8 @@ Permutation sum_permutation(std::string name, Labelling labelling, Values scores
     test.expected = total(all) / 2;
   }
   for (const Range stratum : test.labelling.strata) {
-    const auto drawn = static_cast<double>(std::ranges::count(stratum.of(std::span(test.labelling.labels)), 1));
+    const auto drawn =
+        static_cast<double>(std::ranges::count(stratum.of(std::span(test.labelling.labels)), 1));
     test.urns.push_back(Urn::of(stratum.of(all), drawn));
     test.expected += total(stratum.of(all)) * drawn / static_cast<double>(stratum.size());
   }
@@ -105,8 +107,10 @@ Permutation sum_permutation(std::string name, Labelling labelling, Values scores
 
 void check_movable(const Labelling& labelling, const Count& count) {
   if (count.value > 1) return;
-  fail("The labels cannot move: each of the {} strata holds one group only, so there is 1 "
-       "arrangement. Use strata that have more than one group.", labelling.strata.size());
+  fail(
+      "The labels cannot move: each of the {} strata holds one group only, so there is 1 "
+      "arrangement. Use strata that have more than one group.",
+      labelling.strata.size());
 }
 
 bool goes_exact(const Count& count, double nanoseconds, const TestRun& run) {
@@ -116,16 +120,18 @@ bool goes_exact(const Count& count, double nanoseconds, const TestRun& run) {
            (nanoseconds <= run.seconds * 1e9 || count.value <= static_cast<double>(run.resamples));
   }
   if (nanoseconds > kMostSeconds * 1e9) {
-    fail("--exact is out of reach: there are {} arrangements, and no shortcut for this statistic "
-         "and data. Without it, random arrangements give a valid p-value and its error.",
-         count_text(count));
+    fail(
+        "--exact is out of reach: there are {} arrangements, and no shortcut for this statistic "
+        "and data. Without it, random arrangements give a valid p-value and its error.",
+        count_text(count));
   }
   return true;
 }
 
 TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, const Count& count,
                             const std::function<double(double)>& statistic) {
-  TestOutcome outcome{.method = "permutation", .statistic_name = "", .exact = true, .arrangements = count};
+  TestOutcome outcome{
+      .method = "permutation", .statistic_name = "", .exact = true, .arrangements = count};
   Tails tails;
   for (size_t index = 0; index < lattice.chances.size(); ++index) {
     if (lattice.chances[index] == 0) continue;
@@ -135,7 +141,8 @@ TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, co
   }
   outcome.p = PValues::exact(tails, count.value);
   outcome.is_most_extreme =
-      count.value < 1e300 && (statistic(lattice.first) >= observed.value - observed.tolerance ||
+      count.value < 1e300 &&
+      (statistic(lattice.first) >= observed.value - observed.tolerance ||
        statistic(lattice.value(lattice.chances.size() - 1)) <= observed.value + observed.tolerance);
   return outcome;
 }
@@ -145,10 +152,12 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
   check_movable(test.labelling, count);
   const Observed observed = observe(test);
   Progress& progress = run.workers.progress();
-  const double by_visiting = count.value * (test.nanoseconds + 8 + static_cast<double>(test.labelling.labels.size()));
+  const double by_visiting =
+      count.value * (test.nanoseconds + 8 + static_cast<double>(test.labelling.labels.size()));
   const bool has_shortcuts = !test.urns.empty() && run.exactness != Exactness::never;
   const double by_lattice = has_shortcuts ? lattice_nanoseconds(test.urns) : kInfinity;
-  const double by_meeting = has_shortcuts && count.value > kPictureSize ? meeting_nanoseconds(test.urns) : kInfinity;
+  const double by_meeting =
+      has_shortcuts && count.value > kPictureSize ? meeting_nanoseconds(test.urns) : kInfinity;
   const double cheapest = std::min({by_visiting, by_lattice, by_meeting});
 
   TestOutcome outcome;
@@ -159,7 +168,8 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
   if (std::isnan(observed.value)) {
     outcome.p = {};
   } else if (!goes_exact(count, cheapest, run)) {
-    const Tails tails = visit(test, observed, run.key, run.resamples, run.workers, picture(run.resamples));
+    const Tails tails =
+        visit(test, observed, run.key, run.resamples, run.workers, picture(run.resamples));
     outcome.p = PValues::sampled(tails);
     outcome.undefined = static_cast<double>(run.resamples) - tails.all;
   } else if (cheapest == by_lattice) {
@@ -169,9 +179,14 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
     const auto all = static_cast<uint64_t>(count.value);
     const Tails tails =
         cheapest == by_meeting
-            ? meet_in_the_middle(test.urns, {observed.value + test.expected, observed.mirror + test.expected, observed.tolerance}, progress)
-            : visit(test, observed, std::nullopt, all, run.workers, picture(all <= kPictureSize ? all : 0));
-    if (all > kPictureSize && run.wants_picture) visit(test, observed, run.key, kPictureSize, run.workers, picture(all));
+            ? meet_in_the_middle(test.urns,
+                                 {observed.value + test.expected, observed.mirror + test.expected,
+                                  observed.tolerance},
+                                 progress)
+            : visit(test, observed, std::nullopt, all, run.workers,
+                    picture(all <= kPictureSize ? all : 0));
+    if (all > kPictureSize && run.wants_picture)
+      visit(test, observed, run.key, kPictureSize, run.workers, picture(all));
     outcome.p = PValues::exact(tails);
     outcome.exact = true;
     outcome.undefined = cheapest == by_meeting ? 0 : count.value - tails.all;
@@ -181,7 +196,8 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
   outcome.statistic_name = test.statistic_name;
   outcome.arrangements = count;
   outcome.statistic = test.reported ? test.reported(observed.value) : observed.value;
-  if (test.reported) std::ranges::transform(outcome.null_sample, outcome.null_sample.begin(), test.reported);
+  if (test.reported)
+    std::ranges::transform(outcome.null_sample, outcome.null_sample.begin(), test.reported);
   return outcome;
 }
 

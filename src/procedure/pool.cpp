@@ -13,7 +13,8 @@ namespace {
 using Family = Aggregate::Family;
 
 Family family_of(const Definition& definition) {
-  return definition.sole_call() != nullptr ? definition.sole_call()->aggregate->family : Family::other;
+  return definition.sole_call() != nullptr ? definition.sole_call()->aggregate->family
+                                           : Family::other;
 }
 
 }  // namespace
@@ -35,7 +36,8 @@ Pool::Pool(std::span<const Arm> arms) : units(arms.size()) {
   std::vector<uint32_t>& labels = labelling.labels;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const auto [stratum, group, own] = pieces[i];
-    if (i == 0 || stratum != std::get<0>(pieces[i - 1])) labelling.strata.push_back({labels.size(), 0});
+    if (i == 0 || stratum != std::get<0>(pieces[i - 1]))
+      labelling.strata.push_back({labels.size(), 0});
     const Design& design = expanded[group].design;
     const Range piece = design.strata[own];
     labels.insert(labels.end(), piece.size(), group);
@@ -68,15 +70,17 @@ std::vector<uint32_t> Pool::label_of_each_row() const {
 std::vector<Range> Pool::rows_of_each_stratum() const {
   std::vector<Range> rows;
   for (const Range stratum : labelling.strata) {
-    rows.push_back({sample.design.rows_of(stratum.begin).begin, sample.design.rows_of(stratum.end - 1).end});
+    rows.push_back(
+        {sample.design.rows_of(stratum.begin).begin, sample.design.rows_of(stratum.end - 1).end});
   }
   return rows;
 }
 
 GroupStatistics::GroupStatistics(const Definition& definition, Sample pooled,
                                  std::span<const size_t> units, bool errors, Progress& progress)
-    : plan_(std::make_shared<const Plan>(std::vector{std::move(pooled)},
-                                         [&](Parts& parts) { return definition.build(parts[0]); })) {
+    : plan_(std::make_shared<const Plan>(std::vector{std::move(pooled)}, [&](Parts& parts) {
+        return definition.build(parts[0]);
+      })) {
   for (const size_t size : units) groups_.emplace_back(*plan_, size, errors, progress);
 }
 
@@ -104,16 +108,19 @@ const Definition& plain_mean() {
   return mean;
 }
 
-void centre_each_group(const Definition& definition, std::span<const uint32_t> labels, Sample& sample) {
+void centre_each_group(const Definition& definition, std::span<const uint32_t> labels,
+                       Sample& sample) {
   Scores scores = typed_scores(sample.columns[0]);
   move_near_zero(scores);
   std::vector<std::vector<double>> groups(*std::ranges::max_element(labels) + 1);
-  for (size_t row = 0; row < labels.size(); ++row) groups[labels[row]].push_back(scores.values[row]);
+  for (size_t row = 0; row < labels.size(); ++row)
+    groups[labels[row]].push_back(scores.values[row]);
   const std::string_view name = definition.sole_call()->aggregate->name;
   std::vector<double> centres;
   for (auto& values : groups) {
-    centres.push_back(name == "sd" || name == "var" ? moments_of(values).mean
-                                                    : Distribution(std::move(values)).quantile(0.5));
+    centres.push_back(name == "sd" || name == "var"
+                          ? moments_of(values).mean
+                          : Distribution(std::move(values)).quantile(0.5));
   }
   for (size_t row = 0; row < labels.size(); ++row) {
     scores.values[row] = (scores.values[row] - centres[labels[row]]) / scores.factor;

@@ -54,6 +54,7 @@ const Definition& plain_mean();
 
 /// Subtracts each group's mean, or median for a stepwise statistic, from the first column, so that
 /// groups that differ only in location look alike to a measure of spread.
-void centre_each_group(const Definition& definition, std::span<const uint32_t> labels, Sample& sample);
+void centre_each_group(const Definition& definition, std::span<const uint32_t> labels,
+                       Sample& sample);
 
 }  // namespace restrap

@@ -18,8 +18,9 @@ Scores shifted_scores(std::span<const double> values, std::span<const double> sh
   const double factor = is_decimal ? std::max(*own, *other) : shrinking_power(largest);
   Scores scores{std::vector<double>(values.size()), factor, is_decimal ? 0 : kEpsilon};
   for (size_t i = 0; i < values.size(); ++i) {
-    scores.values[i] = is_decimal ? nearest_whole(values[i] * factor) - nearest_whole(shifts[i] * factor)
-                                  : values[i] * factor - shifts[i] * factor;
+    scores.values[i] = is_decimal
+                           ? nearest_whole(values[i] * factor) - nearest_whole(shifts[i] * factor)
+                           : values[i] * factor - shifts[i] * factor;
   }
   return scores;
 }

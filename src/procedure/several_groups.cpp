@@ -22,12 +22,15 @@ class Groups {
   std::span<const Evaluator* const> evaluate(Arrangements& arrangements) {
     evaluated_.clear();
     for (size_t group = 0; group < sizes.size(); ++group) {
-      evaluated_.push_back(&statistics_.of(group, arrangements.members(group), arrangements.lanes()));
+      evaluated_.push_back(
+          &statistics_.of(group, arrangements.members(group), arrangements.lanes()));
     }
     return evaluated_;
   }
 
-  double nanoseconds() const { return statistics_.nanoseconds() + 10 * static_cast<double>(sizes.size()); }
+  double nanoseconds() const {
+    return statistics_.nanoseconds() + 10 * static_cast<double>(sizes.size());
+  }
 
   bool by_rank;
   bool of_means;
@@ -56,7 +59,8 @@ class Groups {
 // The weighted sum of squares of the groups' statistics about their weighted mean.
 double spread_of(std::span<const Evaluator* const> groups, std::span<const double> weights,
                  size_t lane, double unit) {
-  const double origin = groups[std::ranges::max_element(weights) - weights.begin()]->deviations()[lane];
+  const double origin =
+      groups[std::ranges::max_element(weights) - weights.begin()]->deviations()[lane];
   double sum = 0;
   double sum_of_squares = 0;
   double weight = 0;
@@ -76,11 +80,13 @@ double welch_f(std::span<const Evaluator* const> groups, std::span<const double>
   for (const Evaluator* group : groups) unit = std::max(unit, group->errors()[lane]);
   if (unit == 0) return spread_of(groups, sizes, lane, 1) > 0 ? kInfinity : 0;
   weights.clear();
-  for (const Evaluator* group : groups) weights.push_back(1 / std::max(square(group->errors()[lane] / unit), 1e-10));
+  for (const Evaluator* group : groups)
+    weights.push_back(1 / std::max(square(group->errors()[lane] / unit), 1e-10));
   const double weight = std::accumulate(weights.begin(), weights.end(), 0.0);
   const auto k = static_cast<double>(groups.size());
   double doubt = 0;
-  for (size_t group = 0; group < groups.size(); ++group) doubt += square(1 - weights[group] / weight) / (sizes[group] - 1);
+  for (size_t group = 0; group < groups.size(); ++group)
+    doubt += square(1 - weights[group] / weight) / (sizes[group] - 1);
   return spread_of(groups, weights, lane, unit) / (k - 1) / (1 + 2 * (k - 2) / (k * k - 1) * doubt);
 }
 
@@ -107,7 +113,8 @@ class Contrasts {
     LaneValues values;
     for (size_t group = 1; group < evaluated.size(); ++group) {
       turned(evaluated, group, arrangements.lanes(), values);
-      for (size_t lane = 0; lane < arrangements.lanes(); ++lane) largest[lane] = std::max(largest[lane], values[lane]);
+      for (size_t lane = 0; lane < arrangements.lanes(); ++lane)
+        largest[lane] = std::max(largest[lane], values[lane]);
     }
   }
 
@@ -115,11 +122,15 @@ class Contrasts {
   std::vector<double> observed;
 
  private:
-  void turned(std::span<const Evaluator* const> evaluated, size_t group, size_t lanes, LaneValues& out) const {
+  void turned(std::span<const Evaluator* const> evaluated, size_t group, size_t lanes,
+              LaneValues& out) const {
     contrasts_[group - 1](*evaluated[0], *evaluated[group], lanes, out);
-    const double scale = groups.studentized ? 1 : 1 / std::sqrt(1 / groups.sizes[0] + 1 / groups.sizes[group]);
+    const double scale =
+        groups.studentized ? 1 : 1 / std::sqrt(1 / groups.sizes[0] + 1 / groups.sizes[group]);
     for (double& value : std::span(out).first(lanes)) {
-      value = scale * (alternative_ == Alternative::two_sided ? std::abs(value) : (alternative_ == Alternative::less ? -value : value));
+      value = scale * (alternative_ == Alternative::two_sided
+                           ? std::abs(value)
+                           : (alternative_ == Alternative::less ? -value : value));
     }
   }
 
@@ -131,22 +142,25 @@ class Contrasts {
 
 Permutation omnibus_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress) {
   const Groups groups(hypothesis, pool, progress);
-  auto statistic = [own = groups, weights = std::vector<double>()](Arrangements& arrangements, LaneValues& out) mutable {
+  auto statistic = [own = groups, weights = std::vector<double>()](Arrangements& arrangements,
+                                                                   LaneValues& out) mutable {
     const auto evaluated = own.evaluate(arrangements);
     for (size_t lane = 0; lane < arrangements.lanes(); ++lane) {
       out[lane] = own.studentized ? welch_f(evaluated, own.sizes, lane, weights)
                                   : std::sqrt(spread_of(evaluated, own.sizes, lane, 1));
     }
   };
-  Permutation test{groups.studentized ? "Welch F" : "spread between groups", std::move(pool.labelling),
-                   std::move(statistic), groups.nanoseconds()};
+  Permutation test{groups.studentized ? "Welch F" : "spread between groups",
+                   std::move(pool.labelling), std::move(statistic), groups.nanoseconds()};
   if (groups.studentized || !groups.of_means) return test;
   const auto k = static_cast<double>(groups.sizes.size());
   test.statistic_name = groups.by_rank ? "Kruskal-Wallis H" : "ANOVA F";
-  test.reported = [k, by_rank = groups.by_rank, squares = groups.squares, df = groups.df](double root) {
+  test.reported = [k, by_rank = groups.by_rank, squares = groups.squares,
+                   df = groups.df](double root) {
     const double between = root * root;
     if (between == 0) return 0.0;
-    return by_rank ? df * between / squares : between / (k - 1) / (excess(squares, between) / (df + 1 - k));
+    return by_rank ? df * between / squares
+                   : between / (k - 1) / (excess(squares, between) / (df + 1 - k));
   };
   return test;
 }
@@ -164,7 +178,8 @@ std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arm
       Pool pool(arms);
       const Contrasts contrasts(hypothesis, pool, alternative, run.workers.progress());
       strongest = std::ranges::max_element(contrasts.observed) - contrasts.observed.begin();
-      const Permutation test{"", std::move(pool.labelling), contrasts, contrasts.groups.nanoseconds()};
+      const Permutation test{"", std::move(pool.labelling), contrasts,
+                             contrasts.groups.nanoseconds()};
       so_far = std::max(so_far, run_permutation(test, run).p.greater);
     }
     adjusted[left[strongest]] = so_far = std::max(so_far, unadjusted[left[strongest]]);

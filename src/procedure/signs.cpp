@@ -40,9 +40,11 @@ Permutation flipped_mean(Scores scores, const Design& design, TestStat stat) {
   if (stat == TestStat::rank) return signed_rank(scores, design);
   const auto n = static_cast<double>(design.rows);
   add_up_clusters(design, scores.values);
-  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t", scores.values, scores.rounding * n);
+  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t", scores.values,
+                                scores.rounding * n);
   const auto units = static_cast<double>(scores.values.size());
-  test.reported = [=, squares = dot(scores.values, scores.values), factor = scores.factor](double half) {
+  test.reported = [=, squares = dot(scores.values, scores.values),
+                   factor = scores.factor](double half) {
     if (stat == TestStat::raw) return 2 * half / n / factor;
     const double spread = excess(squares, 4 * half * half / units) * units / (units - 1);
     return studentize(2 * half, std::sqrt(spread), 1e-13 * std::sqrt(squares));
@@ -51,14 +53,17 @@ Permutation flipped_mean(Scores scores, const Design& design, TestStat stat) {
 }
 
 // Both versions of every unit, the flipped ones first.
-Sample both_versions(std::span<const Values> flipped, std::span<const Values> kept, const Design& design) {
-  Sample both = concatenate({{flipped.begin(), flipped.end()}, design}, {{kept.begin(), kept.end()}, design});
+Sample both_versions(std::span<const Values> flipped, std::span<const Values> kept,
+                     const Design& design) {
+  Sample both =
+      concatenate({{flipped.begin(), flipped.end()}, design}, {{kept.begin(), kept.end()}, design});
   both.design.strata = {{0, both.design.units()}};
   return both;
 }
 
 // The members, among both versions, of the group that has each unit's version `side`.
-std::span<const Members> versions(Arrangements& arrangements, size_t side, std::vector<Members>& both) {
+std::span<const Members> versions(Arrangements& arrangements, size_t side,
+                                  std::vector<Members>& both) {
   const auto flipped = arrangements.members(1 - side);
   const auto kept = arrangements.members(side);
   both.assign(flipped.begin(), flipped.end());
@@ -68,7 +73,8 @@ std::span<const Members> versions(Arrangements& arrangements, size_t side, std::
 
 }  // namespace
 
-Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& counted, Progress& progress) {
+Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& counted,
+                             Progress& progress) {
   Sample sample = expand_counts(counted);
   const Design& design = sample.design;
   Scores scores = shifted_scores(sample.columns[0], std::vector(design.rows, hypothesis.shift));
@@ -82,16 +88,19 @@ Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& counted
   const bool studentized = hypothesis.stat == TestStat::studentized;
   GroupStatistics group(hypothesis.definition, both_versions(reflected, sample.columns, design),
                         std::array{design.units()}, studentized, progress);
-  auto statistic = [=, factor = scores.factor, both = std::vector<Members>()](Arrangements& arrangements, LaneValues& out) mutable {
+  auto statistic = [=, factor = scores.factor, both = std::vector<Members>()](
+                       Arrangements& arrangements, LaneValues& out) mutable {
     const Evaluator& own = group.of(0, versions(arrangements, 1, both), arrangements.lanes());
     for (size_t lane = 0; lane < arrangements.lanes(); ++lane) {
       out[lane] = studentize(own.values()[lane], studentized ? own.errors()[lane] : factor);
     }
   };
-  return {contrast_name(studentized, false, false), flips_of(design.units()), std::move(statistic), group.nanoseconds()};
+  return {contrast_name(studentized, false, false), flips_of(design.units()), std::move(statistic),
+          group.nanoseconds()};
 }
 
-Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs, Progress& progress) {
+Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs,
+                               Progress& progress) {
   const Design& design = pairs.design;
   const std::span columns(pairs.columns);
   const size_t half = columns.size() / 2;
@@ -100,8 +109,10 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   std::fill_n(pool.labelling.labels.rbegin(), design.units(), 1);
 
   if (is_mean(hypothesis.definition) || hypothesis.stat == TestStat::rank) {
-    Scores scores = prepare_pool({plain_mean(), hypothesis.effect, TestStat::raw, hypothesis.shift}, pool);
-    for (size_t row = 0; row < design.rows; ++row) scores.values[row] = scores.values[design.rows + row] - scores.values[row];
+    Scores scores =
+        prepare_pool({plain_mean(), hypothesis.effect, TestStat::raw, hypothesis.shift}, pool);
+    for (size_t row = 0; row < design.rows; ++row)
+      scores.values[row] = scores.values[design.rows + row] - scores.values[row];
     scores.values.resize(design.rows);
     return flipped_mean(std::move(scores), design, hypothesis.stat);
   }
@@ -111,16 +122,20 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   Labelling labelling = flips_of(design.units());
   Arrangements observed(labelling, std::nullopt);
   observed.select_observed();
-  const auto side = [groups, both = std::vector<Members>()](Arrangements& arrangements, size_t group) mutable -> const Evaluator& {
+  const auto side = [groups, both = std::vector<Members>()](
+                        Arrangements& arrangements, size_t group) mutable -> const Evaluator& {
     return groups.of(group, versions(arrangements, group, both), arrangements.lanes());
   };
   auto first = side;
-  const Contrast contrast(hypothesis.is_ratio(), false, first(observed, 0), first(observed, 1), scores.rounding);
+  const Contrast contrast(hypothesis.is_ratio(), false, first(observed, 0), first(observed, 1),
+                          scores.rounding);
   auto statistic = [own = side, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     contrast(own(arrangements, 0), own(arrangements, 1), arrangements.lanes(), out);
   };
-  Permutation test{contrast.name(false), std::move(labelling), std::move(statistic), groups.nanoseconds(), contrast.rounding()};
-  if (!contrast.uses_logs()) test.reported = [factor = scores.factor](double x) { return x / factor; };
+  Permutation test{contrast.name(false), std::move(labelling), std::move(statistic),
+                   groups.nanoseconds(), contrast.rounding()};
+  if (!contrast.uses_logs())
+    test.reported = [factor = scores.factor](double x) { return x / factor; };
   return test;
 }
 

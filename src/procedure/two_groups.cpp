@@ -12,7 +12,8 @@ Permutation rank_sum(Pool pool) {
   std::vector<double> ranks(pool.sample.columns[0].begin(), pool.sample.columns[0].end());
   for (double& rank : ranks) rank -= static_cast<double>(ranks.size() + 1);
   add_up_clusters(pool.sample.design, ranks);
-  Permutation test = sum_permutation("centred rank sum", std::move(pool.labelling), std::move(ranks), 0);
+  Permutation test =
+      sum_permutation("centred rank sum", std::move(pool.labelling), std::move(ranks), 0);
   test.reported = [](double doubled) { return doubled / 2; };
   return test;
 }
@@ -38,7 +39,9 @@ Permutation mean_sum(const Hypothesis& hypothesis, Pool pool, const Scores& scor
     test.reported = [=](double sum) { return in_pooled_deviations(sum) / std::sqrt(per_sum); };
   } else if (hypothesis.effect == Effect::hedges_g) {
     test.statistic_name = "Hedges' g";
-    test.reported = [=](double sum) { return in_pooled_deviations(sum) * hedges_factor(a + b - 2); };
+    test.reported = [=](double sum) {
+      return in_pooled_deviations(sum) * hedges_factor(a + b - 2);
+    };
   }
   return test;
 }
@@ -52,7 +55,9 @@ Permutation mean_ratio(Pool pool, const Scores& scores) {
                                      std::vector(scores.values), scores.rounding * (a + b));
   const double expected = test.expected;
   test.rounding *= 4;
-  test.reported = [=](double sum) { return std::log((sum + expected) * a / (std::max(0.0, whole - sum - expected) * b)); };
+  test.reported = [=](double sum) {
+    return std::log((sum + expected) * a / (std::max(0.0, whole - sum - expected) * b));
+  };
   test.mirror = [=](double centred) {
     const double sum = centred + expected;
     return whole * b * b * (whole - sum) / (b * b * (whole - sum) + a * a * sum) - expected;
@@ -66,8 +71,10 @@ Permutation brunner_munzel(Pool pool) {
   const auto a = static_cast<double>(pool.units[0]);
   const auto b = static_cast<double>(pool.units[1]);
   const Ranking ranking = Variable(pool.sample.columns[0], pool.sample.design).ranking();
-  const std::vector<double> all = level_totals(ranking, std::vector<double>(ranking.level.size(), 1));
-  auto statistic = [=, weights = std::vector<double>(ranking.level.size())](Arrangements& arrangements, LaneValues& out) mutable {
+  const std::vector<double> all =
+      level_totals(ranking, std::vector<double>(ranking.level.size(), 1));
+  auto statistic = [=, weights = std::vector<double>(ranking.level.size())](
+                       Arrangements& arrangements, LaneValues& out) mutable {
     for (size_t lane = 0; lane < arrangements.lanes(); ++lane) {
       member_weights(arrangements.members(1), lane, weights);
       const std::vector<double> others = level_totals(ranking, weights);
@@ -75,8 +82,11 @@ Permutation brunner_munzel(Pool pool) {
       mix(1, references, -1, others, 0);
       const auto of_references = power_sums(above_less_below(others), references, 0, 1 / b);
       const auto of_others = power_sums(above_less_below(references), others, 0, 1 / a);
-      const auto variance = [](const auto& sums, double n) { return excess(sums[1], square(sums[0]) / n) / (n * (n - 1)); };
-      out[lane] = studentize(of_references[0] / a, std::sqrt(variance(of_references, a) + variance(of_others, b)), 1e-14);
+      const auto variance = [](const auto& sums, double n) {
+        return excess(sums[1], square(sums[0]) / n) / (n * (n - 1));
+      };
+      out[lane] = studentize(of_references[0] / a,
+                             std::sqrt(variance(of_references, a) + variance(of_others, b)), 1e-14);
     }
   };
   return {"Brunner-Munzel t", std::move(pool.labelling), std::move(statistic), 200 + 5 * (a + b)};
@@ -88,7 +98,8 @@ Scores prepare_pool(const Hypothesis& hypothesis, Pool& pool) {
   const Definition& definition = hypothesis.definition;
   const std::vector<uint32_t> labels = pool.label_of_each_row();
   Values& column = pool.sample.columns[0];
-  const bool by_rank = hypothesis.stat == TestStat::rank || hypothesis.effect == Effect::cliffs_delta;
+  const bool by_rank =
+      hypothesis.stat == TestStat::rank || hypothesis.effect == Effect::cliffs_delta;
   if (is_spread(definition)) centre_each_group(definition, labels, pool.sample);
   if (!by_rank && !is_location(definition)) return {{}, 1, 0};
 
@@ -122,10 +133,13 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
   }
 
   // Within strata, means are compared as differences from each stratum's own.
-  const bool uses_logs = hypothesis.is_ratio() && !(is_mean(hypothesis.definition) && is_stratified);
+  const bool uses_logs =
+      hypothesis.is_ratio() && !(is_mean(hypothesis.definition) && is_stratified);
   if (is_mean(hypothesis.definition) && is_of_rows) {
-    if (!uses_logs && (!studentized || pool.units[0] == pool.units[1])) return mean_sum(hypothesis, std::move(pool), scores);
-    if (uses_logs && !studentized && std::ranges::min(scores.values) >= 0) return mean_ratio(std::move(pool), scores);
+    if (!uses_logs && (!studentized || pool.units[0] == pool.units[1]))
+      return mean_sum(hypothesis, std::move(pool), scores);
+    if (uses_logs && !studentized && std::ranges::min(scores.values) >= 0)
+      return mean_ratio(std::move(pool), scores);
   }
   if (is_mean(hypothesis.definition) && is_stratified) {
     std::vector<double> aligned = scores.values;
@@ -133,18 +147,22 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
     pool.sample.columns[0] = std::move(aligned);
   }
 
-  GroupStatistics groups(hypothesis.definition, std::move(pool.sample), pool.units, studentized, progress);
+  GroupStatistics groups(hypothesis.definition, std::move(pool.sample), pool.units, studentized,
+                         progress);
   Arrangements observed(pool.labelling, std::nullopt);
   observed.select_observed();
   const Contrast contrast(uses_logs, studentized, groups.of(0, observed.members(0), 1),
                           groups.of(1, observed.members(1), 1), scores.rounding);
   auto statistic = [groups, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     const size_t lanes = arrangements.lanes();
-    contrast(groups.of(0, arrangements.members(0), lanes), groups.of(1, arrangements.members(1), lanes), lanes, out);
+    contrast(groups.of(0, arrangements.members(0), lanes),
+             groups.of(1, arrangements.members(1), lanes), lanes, out);
   };
-  Permutation test{contrast.name(is_mean(hypothesis.definition) && is_of_rows), std::move(pool.labelling),
-                   std::move(statistic), groups.nanoseconds(), contrast.rounding()};
-  if (!studentized && !contrast.uses_logs()) test.reported = [factor = scores.factor](double x) { return x / factor; };
+  Permutation test{contrast.name(is_mean(hypothesis.definition) && is_of_rows),
+                   std::move(pool.labelling), std::move(statistic), groups.nanoseconds(),
+                   contrast.rounding()};
+  if (!studentized && !contrast.uses_logs())
+    test.reported = [factor = scores.factor](double x) { return x / factor; };
   return test;
 }
 

@@ -31,8 +31,9 @@ std::optional<std::map<uint32_t, Table>> tables_of(std::span<const Arm> arms) {
 // hypergeometric: Fisher's test, or with strata the exact Cochran-Mantel-Haenszel test.
 std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
                                                 std::span<const Arm> arms, const TestRun& run) {
-  if (!is_mean(hypothesis.definition) || arms[0].sample.design.clustered() || hypothesis.shift != 0 ||
-      hypothesis.effect > Effect::percent || run.exactness == Exactness::never) {
+  if (!is_mean(hypothesis.definition) || arms[0].sample.design.clustered() ||
+      hypothesis.shift != 0 || hypothesis.effect > Effect::percent ||
+      run.exactness == Exactness::never) {
     return std::nullopt;
   }
   const auto tables = tables_of(arms);
@@ -44,13 +45,15 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
   double expected = 0;
   for (const auto& [stratum, table] : *tables) {
     const auto& [reference, other] = table;
-    const Urn& urn = urns.emplace_back(Urn{{{0, reference[0] + other[0]}, {1, reference[1] + other[1]}}, other[0] + other[1]});
+    const Urn& urn = urns.emplace_back(
+        Urn{{{0, reference[0] + other[0]}, {1, reference[1] + other[1]}}, other[0] + other[1]});
     count.times_choose(urn.size(), *urn.drawn);
     successes += urn.balls[1].copies;
     observed += other[1];
     expected += urn.balls[1].copies * *urn.drawn / urn.size();
   }
-  if (count.value == 1 || (urns.size() > 1 && !goes_exact(count, lattice_nanoseconds(urns), run))) return std::nullopt;
+  if (count.value == 1 || (urns.size() > 1 && !goes_exact(count, lattice_nanoseconds(urns), run)))
+    return std::nullopt;
 
   const double a = arms[0].sample.design.size();
   const double b = arms[1].sample.design.size();
@@ -63,14 +66,19 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
     const double q = others / b;
     const double distance = uses_logs ? std::log(q / p) : (others - expected) * (1 / a + 1 / b);
     if (!studentized || std::isinf(distance)) return distance;
-    return studentize(distance, std::sqrt((1 - p) * (uses_logs ? 1 / p : p) / (a - 1) + (1 - q) * (uses_logs ? 1 / q : q) / (b - 1)), 1e-15);
+    return studentize(distance,
+                      std::sqrt((1 - p) * (uses_logs ? 1 / p : p) / (a - 1) +
+                                (1 - q) * (uses_logs ? 1 / q : q) / (b - 1)),
+                      1e-15);
   };
   const double value = statistic(observed);
   const double tolerance = 1e-15 + (std::isfinite(value) ? 1e-11 * std::abs(value) : 0);
   TestOutcome outcome = lattice_outcome(sum_lattice(urns, run.workers.progress()),
                                         {value, -value, tolerance}, count, statistic);
   outcome.statistic = value;
-  outcome.statistic_name = hypothesis.stat == TestStat::rank ? "centred rank sum" : contrast_name(studentized, uses_logs, true);
+  outcome.statistic_name = hypothesis.stat == TestStat::rank
+                               ? "centred rank sum"
+                               : contrast_name(studentized, uses_logs, true);
   return outcome;
 }
 

@@ -115,7 +115,8 @@ TextRows spread_rows(const Result& result, uint64_t resamples) {
 TextRows interval_rows(const Result& result) {
   TextRows rows;
   for (const Interval& interval : result.intervals) {
-    rows.push_back({level_text(interval.level) + " interval", interval_text(interval, result), method_text(interval)});
+    rows.push_back({level_text(interval.level) + " interval", interval_text(interval, result),
+                    method_text(interval)});
   }
   return rows;
 }
@@ -123,7 +124,8 @@ TextRows interval_rows(const Result& result) {
 std::string estimates_text(const Record& record) {
   if (record.results.size() > kMostInDetail) return as_table(record);
   std::string text;
-  for (const Result& result : record.results) text += (text.empty() ? "" : "\n") + in_detail(result, record);
+  for (const Result& result : record.results)
+    text += (text.empty() ? "" : "\n") + in_detail(result, record);
   return text;
 }
 

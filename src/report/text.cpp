@@ -42,8 +42,9 @@ std::string warnings_text(const Record& record) {
 
 std::string to_text(const Record& record) {
   static const std::map<std::string, std::string (*)(const Record&)> kSections = {
-      {"ci", estimates_text}, {"jackknife", estimates_text}, {"compare", tests_text}, {"test", tests_text},
-      {"features", features_text}, {"simulate", simulation_text}, {"cv", cv_text}, {"regress", regress_text}};
+      {"ci", estimates_text}, {"jackknife", estimates_text}, {"compare", tests_text},
+      {"test", tests_text},   {"features", features_text},   {"simulate", simulation_text},
+      {"cv", cv_text},        {"regress", regress_text}};
   return kSections.at(record.command)(record) + footer(record);
 }
 

@@ -29,9 +29,13 @@ void FeatureMatrix::select(std::span<const Row> features) {
 }
 
 FeatureRoute::FeatureRoute(const Labelling& labelling, bool by_rank)
-    : flips_(labelling.flips), by_rank_(by_rank),
-      runs_((labelling.labels.size() + kRunLength - 1) / kRunLength), groups_(labelling.groups),
-      values_(labelling.labels.size()), squares_(values_), present_(values_) {
+    : flips_(labelling.flips),
+      by_rank_(by_rank),
+      runs_((labelling.labels.size() + kRunLength - 1) / kRunLength),
+      groups_(labelling.groups),
+      values_(labelling.labels.size()),
+      squares_(values_),
+      present_(values_) {
   for (const uint32_t label : labelling.labels) groups_[label].size += 1;
 }
 

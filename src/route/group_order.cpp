@@ -29,7 +29,8 @@ class GroupOrder {
       for (size_t leaf = 0; leaf < positions_.size(); ++leaf) {
         const QuantilePosition& position = positions_[leaf];
         std::array<double, 2> near{};
-        pick(lane, static_cast<size_t>(position.rank), {near.data(), position.fraction > 0 ? 2U : 1U});
+        pick(lane, static_cast<size_t>(position.rank),
+             {near.data(), position.fraction > 0 ? 2U : 1U});
         evaluator.leaf(0, leaf)[lane] = position.between(near[0], near[1]);
       }
       if (spread_ == nullptr) continue;
@@ -42,7 +43,8 @@ class GroupOrder {
   void pick(size_t lane, size_t rank, std::span<double> out) const {
     const double* const sorted = variable_.sorted().values.data();
     size_t block = 0;
-    for (size_t held = 0; (held = std::popcount(blocks_[block][lane])) <= rank; ++block) rank -= held;
+    for (size_t held = 0; (held = std::popcount(blocks_[block][lane])) <= rank; ++block)
+      rank -= held;
     uint64_t bits = blocks_[block][lane];
     for (; rank > 0; --rank) bits &= bits - 1;
     for (double& value : out) {
@@ -63,7 +65,8 @@ class GroupOrder {
 
 GroupRoute group_order_route(const GroupJob& job) {
   const auto leaves = job.part.quantiles_of_one_variable();
-  if (leaves.empty() || job.part.design().clustered() || (job.errors && leaves.size() > 1)) return {};
+  if (leaves.empty() || job.part.design().clustered() || (job.errors && leaves.size() > 1))
+    return {};
   return GroupOrder(job, leaves);
 }
 

@@ -40,7 +40,8 @@ void Arrangements::for_each(const std::function<void(size_t, std::span<const uin
     Generator random(*key_, Purpose::labels, batch_.index);
     labels_ = labelling_->labels;
     for (size_t lane = 0; lane < batch_.lanes; ++lane) {
-      for (const Range stratum : labelling_->strata) shuffle(stratum.of(std::span(labels_)), random);
+      for (const Range stratum : labelling_->strata)
+        shuffle(stratum.of(std::span(labels_)), random);
       visit(lane, labels_);
     }
     return;

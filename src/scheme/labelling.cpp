@@ -37,7 +37,9 @@ void Count::times_choose(double n, double k) {
   // Every partial product is a whole number, which 64 bits of precision hold until it is past 2^53.
   long double choices = 1;
   for (double i = 1; i <= k && choices < 1e309L; i += 1) choices = choices * (n - k + i) / i;
-  value = value * choices > std::numeric_limits<double>::max() ? kInfinity : static_cast<double>(value * choices);
+  value = value * choices > std::numeric_limits<double>::max()
+              ? kInfinity
+              : static_cast<double>(value * choices);
 }
 
 void Count::times_power_of_two(double exponent) {
@@ -77,7 +79,8 @@ void Labelling::seek(uint64_t rank, std::vector<uint32_t>& arranged) const {
     auto left = copies_of_each(stratum.of(std::span(labels)));
     for (size_t unit = stratum.begin; unit < stratum.end; ++unit) {
       for (auto& [label, copies] : left) {
-        const auto starting_so = static_cast<uint64_t>(Wide{orders} * copies / (stratum.end - unit));
+        const auto starting_so =
+            static_cast<uint64_t>(Wide{orders} * copies / (stratum.end - unit));
         if (digit >= starting_so) {
           digit -= starting_so;
           continue;

@@ -11,7 +11,8 @@ namespace restrap {
 /// A leaf of only the rows that a mask marks with 1, for a group that shares clusters with another.
 class MaskedLeaf final : public Leaf {
  public:
-  MaskedLeaf(std::unique_ptr<Leaf> inner, Values mask) : inner_(std::move(inner)), mask_(std::move(mask)) {}
+  MaskedLeaf(std::unique_ptr<Leaf> inner, Values mask)
+      : inner_(std::move(inner)), mask_(std::move(mask)) {}
 
   double value(const Draw& draw) const override {
     const Draw own = masked(draw);

@@ -107,11 +107,14 @@ Sample concatenate(const Sample& first, const Sample& second) {
   };
   Sample both = first;
   Design& design = both.design;
-  for (size_t i = 0; i < both.columns.size(); ++i) both.columns[i] = joined(first.columns[i], second.columns[i]);
+  for (size_t i = 0; i < both.columns.size(); ++i)
+    both.columns[i] = joined(first.columns[i], second.columns[i]);
   design.counts = joined(design.counts, second.design.counts);
   design.rows += second.design.rows;
-  for (const Range rows : second.design.clusters) append_range(design.clusters, first.design.rows + rows.end);
-  for (const Range units : second.design.strata) append_range(design.strata, first.design.units() + units.end);
+  for (const Range rows : second.design.clusters)
+    append_range(design.clusters, first.design.rows + rows.end);
+  for (const Range units : second.design.strata)
+    append_range(design.strata, first.design.units() + units.end);
   return both;
 }
 

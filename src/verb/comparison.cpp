@@ -24,9 +24,10 @@ std::unordered_map<std::string_view, Row> rows_by_id(const Side& side, const std
     const Row place = side.group.layout.table_row(row);
     const std::string& id = labels.levels[labels.codes[place]];
     if (rows.emplace(id, row).second) continue;
-    fail("Id {} appears twice in group {}, again in {}, but a pair has one row in each group. "
-         "Average the repeats, or use --cluster {} in place of --paired.",
-         in_quotes(id), in_quotes(side.label), side.study->table().place(place), printable(column));
+    fail(
+        "Id {} appears twice in group {}, again in {}, but a pair has one row in each group. "
+        "Average the repeats, or use --cluster {} in place of --paired.",
+        in_quotes(id), in_quotes(side.label), side.study->table().place(place), printable(column));
   }
   return rows;
 }
@@ -52,17 +53,25 @@ Comparison match_pairs(const Side& reference, const Side& other, const Options& 
     if (partner == partners.end()) continue;
     for (const std::string& column : shared_columns) {
       if (label_at(reference, column, row) == label_at(other, column, partner->second)) continue;
-      fail("The two rows of pair {} differ in {}, but a pair must lie in one stratum and one cluster.", in_quotes(partner->first), in_quotes(column));
+      fail(
+          "The two rows of pair {} differ in {}, but a pair must lie in one stratum and one "
+          "cluster.",
+          in_quotes(partner->first), in_quotes(column));
     }
     kept.push_back(reference.group.layout.table_row(row));
     pair_at[kept.back()] = {row, partner->second};
   }
-  const std::string both = fmt::format("{} and {}", in_quotes(reference.label), in_quotes(other.label));
-  if (kept.empty()) fail("No id in column {} is in both {}, so there are no pairs.", in_quotes(id), both);
+  const std::string both =
+      fmt::format("{} and {}", in_quotes(reference.label), in_quotes(other.label));
+  if (kept.empty())
+    fail("No id in column {} is in both {}, so there are no pairs.", in_quotes(id), both);
   if (const size_t alone = reference.group.layout.design.rows + partners.size() - 2 * kept.size()) {
-    const std::string what = fmt::format("{} of {} had no partner with the same {}", counted(static_cast<double>(alone), "row"), both, in_quotes(id));
+    const std::string what =
+        fmt::format("{} of {} had no partner with the same {}",
+                    counted(static_cast<double>(alone), "row"), both, in_quotes(id));
     if (!drops_missing) fail("{}, and --missing is error.", what);
-    warnings.push_back({"missing", what + ", and so could not be used. Check the ids for typing slips."});
+    warnings.push_back(
+        {"missing", what + ", and so could not be used. Check the ids for typing slips."});
   }
 
   const Layout layout = reference.study->design_columns().arrange(std::move(kept));
@@ -71,7 +80,10 @@ Comparison match_pairs(const Side& reference, const Side& other, const Options& 
     rows[0].push_back(pair_at[place].first);
     rows[1].push_back(pair_at[place].second);
   }
-  Comparison comparison{Kind::paired, {{at_rows(reference, rows[0], layout.design), {}}, {at_rows(other, rows[1], layout.design), {}}}, {}};
+  Comparison comparison{Kind::paired,
+                        {{at_rows(reference, rows[0], layout.design), {}},
+                         {at_rows(other, rows[1], layout.design), {}}},
+                        {}};
   Sample& shared = comparison.shared.emplace(comparison.arms[0].sample);
   for (const Values& column : comparison.arms[1].sample.columns) shared.columns.push_back(column);
   return comparison;
@@ -79,8 +91,11 @@ Comparison match_pairs(const Side& reference, const Side& other, const Options& 
 
 bool share_a_cluster(const Side& reference, const Side& other, const std::string& column) {
   std::unordered_map<std::string_view, bool> seen;
-  for (const Range rows : reference.group.layout.design.clusters) seen[label_at(reference, column, rows.begin)];
-  return std::ranges::any_of(other.group.layout.design.clusters, [&](Range rows) { return seen.contains(label_at(other, column, rows.begin)); });
+  for (const Range rows : reference.group.layout.design.clusters)
+    seen[label_at(reference, column, rows.begin)];
+  return std::ranges::any_of(other.group.layout.design.clusters, [&](Range rows) {
+    return seen.contains(label_at(other, column, rows.begin));
+  });
 }
 
 Sample with_masks(Sample both, size_t reference_rows) {
@@ -93,7 +108,8 @@ Sample with_masks(Sample both, size_t reference_rows) {
 }
 
 Sample joint_sample(const Side& reference, const Side& other) {
-  const Sample both = with_masks(concatenate(reference.group.sample(), other.group.sample()), reference.group.layout.design.rows);
+  const Sample both = with_masks(concatenate(reference.group.sample(), other.group.sample()),
+                                 reference.group.layout.design.rows);
   std::vector<Row> rows = reference.group.layout.rows;
   rows.insert(rows.end(), other.group.layout.rows.begin(), other.group.layout.rows.end());
   std::vector<Row> place_of(reference.study->table().rows());
@@ -111,7 +127,8 @@ Sample pairs_as_clusters(std::span<const Arm> arms) {
   const Design& pairs = arms[0].sample.design;
   const Sample both = with_masks(concatenate(arms[0].sample, arms[1].sample), pairs.rows);
   std::vector<Row> rows;
-  for (Row row = 0; row < pairs.rows; ++row) rows.insert(rows.end(), {row, static_cast<Row>(pairs.rows + row)});
+  for (Row row = 0; row < pairs.rows; ++row)
+    rows.insert(rows.end(), {row, static_cast<Row>(pairs.rows + row)});
   Sample joint{{}, pairs};
   joint.design.rows *= 2;
   joint.design.clusters.clear();
@@ -153,8 +170,11 @@ Term effect_term(const Definition& definition, Effect effect,
 std::shared_ptr<const Plan> Comparison::plan(const Definition& definition, Effect effect) const {
   const size_t width = arms[0].sample.columns.size();
   if (effect == Effect::cliffs_delta) {
-    const Sample masked = kind == Kind::independent ? with_masks(concatenate(arms[0].sample, arms[1].sample), arms[0].sample.design.rows)
-                          : kind == Kind::paired    ? pairs_as_clusters(arms) : *shared;
+    const Sample masked =
+        kind == Kind::independent
+            ? with_masks(concatenate(arms[0].sample, arms[1].sample), arms[0].sample.design.rows)
+        : kind == Kind::paired ? pairs_as_clusters(arms)
+                               : *shared;
     return plan_for(cliffs_delta(), {{masked.columns.back(), masked.columns[0]}, masked.design});
   }
   if (kind == Kind::paired && effect == Effect::difference && is_mean(definition)) {
@@ -162,16 +182,19 @@ std::shared_ptr<const Plan> Comparison::plan(const Definition& definition, Effec
     for (double& change : changes.values) change /= changes.factor;
     return plan_for(plain_mean(), {{std::move(changes.values)}, shared->design});
   }
-  std::vector<Sample> samples = shared ? std::vector{*shared} : std::vector{arms[0].sample, arms[1].sample};
+  std::vector<Sample> samples =
+      shared ? std::vector{*shared} : std::vector{arms[0].sample, arms[1].sample};
   for (Sample& sample : samples) {
     if (sample.design.subsample > 0) sample = expand_counts(sample);
   }
-  return std::make_shared<const Plan>(std::move(samples), [&definition, effect, width, kind = kind](Parts& parts) {
-    return effect_term(definition, effect, [&](size_t group) {
-      if (kind == Kind::joint) parts[0].restrict_to(parts[0].variable(width + group));
-      return std::pair(&parts[kind == Kind::independent ? group : 0], kind == Kind::paired ? group * width : 0);
-    });
-  });
+  return std::make_shared<const Plan>(
+      std::move(samples), [&definition, effect, width, kind = kind](Parts& parts) {
+        return effect_term(definition, effect, [&](size_t group) {
+          if (kind == Kind::joint) parts[0].restrict_to(parts[0].variable(width + group));
+          return std::pair(&parts[kind == Kind::independent ? group : 0],
+                           kind == Kind::paired ? group * width : 0);
+        });
+      });
 }
 
 Arm StratumNumbers::arm_of(const Side& side) {
@@ -179,7 +202,8 @@ Arm StratumNumbers::arm_of(const Side& side) {
   const Design& design = arm.sample.design;
   for (const Range stratum : design.strata) {
     std::vector<std::string> labels;
-    for (const std::string& column : options_.strata) labels.push_back(label_at(side, column, design.rows_of(stratum.begin).begin));
+    for (const std::string& column : options_.strata)
+      labels.push_back(label_at(side, column, design.rows_of(stratum.begin).begin));
     arm.strata.push_back(numbers_.try_emplace(labels, numbers_.size()).first->second);
   }
   return arm;
@@ -187,15 +211,21 @@ Arm StratumNumbers::arm_of(const Side& side) {
 
 Comparison match(const Side& reference, const Side& other, Job& job, Warnings& warnings) {
   const Options& options = job.options;
-  if (!options.paired.empty()) return match_pairs(reference, other, options, job.settings.drops_missing, warnings);
+  if (!options.paired.empty())
+    return match_pairs(reference, other, options, job.settings.drops_missing, warnings);
   StratumNumbers numbers(options);
   Comparison comparison{Kind::independent, {numbers.arm_of(reference), numbers.arm_of(other)}, {}};
-  if (options.cluster.empty() || !share_a_cluster(reference, other, options.cluster)) return comparison;
+  if (options.cluster.empty() || !share_a_cluster(reference, other, options.cluster))
+    return comparison;
   if (reference.study != other.study) {
-    job.note({"Clusters with the same label in the two tables are taken to be different ones. If they are the same, put the rows in one table and use --by."});
+    job.note(
+        {"Clusters with the same label in the two tables are taken to be different ones. If they "
+         "are the same, put the rows in one table and use --by."});
     return comparison;
   }
-  job.note({"Some clusters have rows in both groups, so each is resampled whole, across the groups. If those are different clusters, give them different labels."});
+  job.note(
+      {"Some clusters have rows in both groups, so each is resampled whole, across the groups. If "
+       "those are different clusters, give them different labels."});
   comparison.kind = Kind::joint;
   comparison.shared = joint_sample(reference, other);
   return comparison;
@@ -207,7 +237,8 @@ std::vector<Arm> complete_blocks(std::span<const Side> sides, const std::string&
   std::vector<std::vector<Row>> rows(sides.size());
   for (size_t row = 0; row < sides[0].group.layout.design.rows; ++row) {
     const std::string& id = label_at(sides[0], id_column, row);
-    if (!std::ranges::all_of(by_id, [&](const auto& known) { return known.contains(id); })) continue;
+    if (!std::ranges::all_of(by_id, [&](const auto& known) { return known.contains(id); }))
+      continue;
     for (size_t side = 0; side < sides.size(); ++side) rows[side].push_back(by_id[side][id]);
   }
   if (rows[0].size() < 2) return {};
@@ -219,7 +250,8 @@ std::vector<Arm> complete_blocks(std::span<const Side> sides, const std::string&
     numbers.push_back(block);
   }
   std::vector<Arm> arms;
-  for (size_t side = 0; side < sides.size(); ++side) arms.push_back({at_rows(sides[side], rows[side], design), numbers});
+  for (size_t side = 0; side < sides.size(); ++side)
+    arms.push_back({at_rows(sides[side], rows[side], design), numbers});
   return arms;
 }
 

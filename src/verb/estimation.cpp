@@ -56,8 +56,9 @@ Choice Estimation::interval(const std::string& name) {
   if (name == "auto") return automatic();
   if (name == "inversion") {
     if (inversion_) return {name, "", inversion_};
-    fail("--interval inversion needs a permutation test of a mean, a quantile or a trimmed mean, "
-         "as a difference or a ratio, or a bootstrap test of one.");
+    fail(
+        "--interval inversion needs a permutation test of a mean, a quantile or a trimmed mean, "
+        "as a difference or a ratio, or a bootstrap test of one.");
   }
   return {name, "", find_method(name)->limits(stated_)};
 }

@@ -34,7 +34,9 @@ std::vector<Row> complete_rows(const Table& sheet, const DesignColumns& columns,
     } else if (!job.settings.drops_missing) {
       fail("A label is missing in {}, and --missing is error.", sheet.place(row));
     } else {
-      job.record.warnings.push_back({"missing", fmt::format("The sample in {} was dropped for a missing label.", sheet.place(row))});
+      job.record.warnings.push_back(
+          {"missing",
+           fmt::format("The sample in {} was dropped for a missing label.", sheet.place(row))});
     }
   }
   return rows;
@@ -66,7 +68,8 @@ void match_ids(const Table& sheet, Job& job, Samples& samples) {
   }
   samples.are_pairs = groups == 2;
   if (unmatched.empty()) return;
-  const std::string what = fmt::format("These ids lack a sample in some group: {}", listed(unmatched));
+  const std::string what =
+      fmt::format("These ids lack a sample in some group: {}", listed(unmatched));
   if (!job.settings.drops_missing) fail("{}; and --missing is error.", what);
   job.record.warnings.push_back({"missing", what + ". Their other samples were dropped."});
 }
@@ -75,10 +78,13 @@ Samples samples_of(const Table& sheet, Job& job, size_t fewest) {
   const DesignColumns columns(sheet, job.options, job.settings);
   const Layout layout = columns.arrange(complete_rows(sheet, columns, job));
   const Labels& by = sheet.labels(job.options.by);
-  if (by.levels.size() < 2) fail("Column {} has fewer than two groups, so there is nothing to compare.", in_quotes(job.options.by));
+  if (by.levels.size() < 2)
+    fail("Column {} has fewer than two groups, so there is nothing to compare.",
+         in_quotes(job.options.by));
   const auto reference = static_cast<uint32_t>(find_reference(by.levels, job.options.ref));
   Samples samples{by.levels, layout.rows, {{}, layout.design.strata, by.levels.size()}};
-  std::rotate(samples.groups.begin(), samples.groups.begin() + reference, samples.groups.begin() + reference + 1);
+  std::rotate(samples.groups.begin(), samples.groups.begin() + reference,
+              samples.groups.begin() + reference + 1);
   for (const Row row : layout.rows) {
     const uint32_t code = by.codes[row];
     samples.labelling.labels.push_back(code == reference ? 0 : code + (code < reference ? 1 : 0));
@@ -87,7 +93,8 @@ Samples samples_of(const Table& sheet, Job& job, size_t fewest) {
   for (uint32_t group = 0; group < samples.groups.size(); ++group) {
     const auto size = static_cast<size_t>(std::ranges::count(samples.labelling.labels, group));
     if (size < fewest) {
-      fail("Group {} has {}, but the test needs at least {} in each.", in_quotes(samples.groups[group]), counted(static_cast<double>(size), "sample"), fewest);
+      fail("Group {} has {}, but the test needs at least {} in each.",
+           in_quotes(samples.groups[group]), counted(static_cast<double>(size), "sample"), fewest);
     }
   }
   return samples;
@@ -100,7 +107,9 @@ class Matrix {
   }
 
   Labelling labelling() const {
-    return samples_.are_pairs ? Labelling{std::vector<uint32_t>(columns_.size() / 2, 1), {}, 2, true} : samples_.labelling;
+    return samples_.are_pairs
+               ? Labelling{std::vector<uint32_t>(columns_.size() / 2, 1), {}, 2, true}
+               : samples_.labelling;
   }
 
   void values(size_t feature, std::span<double> out) const {
@@ -123,7 +132,8 @@ class Matrix {
   }
 
   // The other group's mean less the reference's; for more groups, the range of the means.
-  void describe(size_t feature, const Labelling& units, std::vector<double>& scratch, Result& result) const {
+  void describe(size_t feature, const Labelling& units, std::vector<double>& scratch,
+                Result& result) const {
     values(feature, scratch);
     std::vector<std::array<double, 2>> groups(units.groups);
     for (size_t unit = 0; unit < scratch.size(); ++unit) {
@@ -135,7 +145,8 @@ class Matrix {
     if (units.flips) groups[0] = {0, 1};
     std::vector<double> means;
     for (const auto& [sum, count] : groups) means.push_back(sum / count);
-    result.estimate = means.size() == 2 ? means[1] - means[0] : std::ranges::max(means) - std::ranges::min(means);
+    result.estimate =
+        means.size() == 2 ? means[1] - means[0] : std::ranges::max(means) - std::ranges::min(means);
   }
 
  private:
@@ -149,7 +160,8 @@ std::string statistic_name(const Samples& samples, bool by_rank) {
   return by_rank ? "rank-sum z" : "Welch t";
 }
 
-void warn_of_features(std::span<const FeatureOutcome> outcomes, size_t units, const Count& count, Job& job) {
+void warn_of_features(std::span<const FeatureOutcome> outcomes, size_t units, const Count& count,
+                      Job& job) {
   const std::vector<Result>& results = job.record.results;
   const auto warn = [&](const char* code, auto applies, std::string_view message) {
     std::vector<std::string> names;
@@ -157,37 +169,64 @@ void warn_of_features(std::span<const FeatureOutcome> outcomes, size_t units, co
       if (applies(i)) names.push_back(results[i].name);
     }
     if (names.empty()) return;
-    job.record.warnings.push_back({code, fmt::format("{} ({}): {}", counted(static_cast<double>(names.size()), "feature"), listed(names, 3), message)});
+    job.record.warnings.push_back(
+        {code, fmt::format("{} ({}): {}", counted(static_cast<double>(names.size()), "feature"),
+                           listed(names, 3), message)});
   };
   const auto is_incomplete = [&](size_t i) { return results[i].n < units; };
   for (size_t i = 0; i < results.size() && !job.settings.drops_missing; ++i) {
-    if (is_incomplete(i)) fail("Feature {} has a missing cell, and --missing is error.", in_quotes(results[i].name));
+    if (is_incomplete(i))
+      fail("Feature {} has a missing cell, and --missing is error.", in_quotes(results[i].name));
   }
-  warn("missing", is_incomplete, "some cells are missing, so each was tested on the samples that it has.");
-  warn("degenerate", [&](size_t i) { return outcomes[i].state == State::constant; }, "the values never vary, so p is 1. They do not count towards the adjustments.");
-  warn("undefined", [&](size_t i) { return outcomes[i].state == State::too_few; }, "some group has too few values for a test. They do not count towards the adjustments.");
-  warn("resolution", [&](size_t i) { return outcomes[i].p.resamples > 0 && results[i].test->p * (outcomes[i].p.resamples + 1) < 1.5; },
-       "p is the smallest that the permutations drawn allow, and the true one may be smaller. Raise -B to see.");
-  const auto tested = static_cast<double>(std::ranges::count(outcomes, State::tested, &FeatureOutcome::state));
+  warn("missing", is_incomplete,
+       "some cells are missing, so each was tested on the samples that it has.");
+  warn(
+      "degenerate", [&](size_t i) { return outcomes[i].state == State::constant; },
+      "the values never vary, so p is 1. They do not count towards the adjustments.");
+  warn(
+      "undefined", [&](size_t i) { return outcomes[i].state == State::too_few; },
+      "some group has too few values for a test. They do not count towards the adjustments.");
+  warn(
+      "resolution",
+      [&](size_t i) {
+        return outcomes[i].p.resamples > 0 &&
+               results[i].test->p * (outcomes[i].p.resamples + 1) < 1.5;
+      },
+      "p is the smallest that the permutations drawn allow, and the true one may be smaller. Raise "
+      "-B to see.");
+  const auto tested =
+      static_cast<double>(std::ranges::count(outcomes, State::tested, &FeatureOutcome::state));
   if (const double needed = std::ceil(tested / count.value / 0.05); needed > 1) {
-    job.record.warnings.push_back({"resolution", needed > tested ? fmt::format("The design is the limit: it has only {} arrangements, so no feature can reach q = 0.05. Only more samples can help.", count_text(count))
-        : fmt::format("The design is the limit: it has only {} arrangements, so a feature can reach q = 0.05 only if at least {} do together. Only more samples can help.", count_text(count), with_commas(needed))});
+    job.record.warnings.push_back(
+        {"resolution",
+         needed > tested
+             ? fmt::format("The design is the limit: it has only {} arrangements, so no feature "
+                           "can reach q = 0.05. Only more samples can help.",
+                           count_text(count))
+             : fmt::format(
+                   "The design is the limit: it has only {} arrangements, so a feature can reach q "
+                   "= 0.05 only if at least {} do together. Only more samples can help.",
+                   count_text(count), with_commas(needed))});
   }
 }
 
-void add_tests(std::span<FeatureOutcome> outcomes, const Samples& samples, const Count& count, const TestSettings& settings, Record& record) {
+void add_tests(std::span<FeatureOutcome> outcomes, const Samples& samples, const Count& count,
+               const TestSettings& settings, Record& record) {
   std::vector<double> p;
   const std::string name = statistic_name(samples, settings.stat == TestStat::rank);
   for (size_t i = 0; i < outcomes.size(); ++i) {
     FeatureOutcome& own = outcomes[i];
     if (own.state == State::constant) own = {own.state, kNaN, {1, 1, 1}, 1};
-    Test& test = record.results[i].test.emplace(test_record(
-        {samples.are_pairs ? "signs" : "permutation", name, own.statistic, own.p, own.p.resamples == 0 && own.state != State::too_few, count}, settings, 0));
+    Test& test = record.results[i].test.emplace(
+        test_record({samples.are_pairs ? "signs" : "permutation", name, own.statistic, own.p,
+                     own.p.resamples == 0 && own.state != State::too_few, count},
+                    settings, 0));
     test.p_maxt = std::max(own.p_maxt, settings.doubled ? 0 : test.p);
     p.push_back(own.state == State::tested ? test.p : kNaN);
   }
   const std::vector<double> q = benjamini_hochberg(p);
-  for (size_t i = 0; i < outcomes.size(); ++i) record.results[i].test->q_bh = outcomes[i].state == State::constant ? 1 : q[i];
+  for (size_t i = 0; i < outcomes.size(); ++i)
+    record.results[i].test->q_bh = outcomes[i].state == State::constant ? 1 : q[i];
 }
 
 }  // namespace
@@ -195,9 +234,14 @@ void add_tests(std::span<FeatureOutcome> outcomes, const Samples& samples, const
 Record features(const Data& matrix, const Options& options) {
   Job job("features", options);
   TestSettings settings(options, job.settings);
-  if (!options.samples || options.by.empty()) fail("features needs --samples SHEET, and --by to name the sheet's column of groups.");
-  if (settings.stat == TestStat::raw) fail("--test-stat raw does not apply to features, whose statistics must share a scale. Use studentized or rank.");
-  if (!options.paired.empty() && !options.strata.empty()) fail("--strata adds nothing to --paired, whose labels move only within each id.");
+  if (!options.samples || options.by.empty())
+    fail("features needs --samples SHEET, and --by to name the sheet's column of groups.");
+  if (settings.stat == TestStat::raw)
+    fail(
+        "--test-stat raw does not apply to features, whose statistics must share a scale. Use "
+        "studentized or rank.");
+  if (!options.paired.empty() && !options.strata.empty())
+    fail("--strata adds nothing to --paired, whose labels move only within each id.");
   Request request;
   DesignColumns::request(options, request);
   FeatureTable table = load_features(matrix, *options.samples, request);
@@ -205,17 +249,28 @@ Record features(const Data& matrix, const Options& options) {
   const bool by_rank = settings.stat == TestStat::rank;
   const Samples samples = samples_of(table.sheet, job, by_rank ? 1 : 2);
   if (samples.groups.size() > 2) {
-    if (settings.alternative != Alternative::two_sided || settings.doubled || !options.ref.empty()) {
-      fail("--alternative, --two-sided and --ref do not apply to {} groups, which are tested all together.", samples.groups.size());
+    if (settings.alternative != Alternative::two_sided || settings.doubled ||
+        !options.ref.empty()) {
+      fail(
+          "--alternative, --two-sided and --ref do not apply to {} groups, which are tested all "
+          "together.",
+          samples.groups.size());
     }
     settings.alternative = Alternative::greater;
   }
 
   const Matrix cells(table, samples);
   // By default a lone feature can reach q = 0.02.
-  const ManyTests tests{cells.labelling(), table.features.size(), [&](size_t feature, std::span<double> out) { cells.values(feature, out); },
-                        by_rank, settings.alternative, settings.doubled, options.resamples ? 0 : 50 * table.features.size()};
-  std::vector<FeatureOutcome> outcomes = run_many_tests(tests, {job.key_of(0).child(Branch::test), job.settings.resamples, settings.exactness, job.workers});
+  const ManyTests tests{cells.labelling(),
+                        table.features.size(),
+                        [&](size_t feature, std::span<double> out) { cells.values(feature, out); },
+                        by_rank,
+                        settings.alternative,
+                        settings.doubled,
+                        options.resamples ? 0 : 50 * table.features.size()};
+  std::vector<FeatureOutcome> outcomes = run_many_tests(
+      tests,
+      {job.key_of(0).child(Branch::test), job.settings.resamples, settings.exactness, job.workers});
 
   Record& record = job.record;
   record.results.resize(outcomes.size());
@@ -231,13 +286,22 @@ Record features(const Data& matrix, const Options& options) {
   add_tests(outcomes, samples, count, settings, record);
   warn_of_features(outcomes, scratch.size(), count, job);
 
-  const std::string groups = samples.groups.size() > 2 ? "among " + listed(samples.groups) : fmt::format("in {} against {}", printable(samples.groups[1]), printable(samples.groups[0]));
-  const auto most = std::ranges::max_element(outcomes, {}, [](const FeatureOutcome& outcome) { return outcome.p.resamples; });
+  const std::string groups = samples.groups.size() > 2
+                                 ? "among " + listed(samples.groups)
+                                 : fmt::format("in {} against {}", printable(samples.groups[1]),
+                                               printable(samples.groups[0]));
+  const auto most = std::ranges::max_element(
+      outcomes, {}, [](const FeatureOutcome& outcome) { return outcome.p.resamples; });
   Test typical = *record.results[most - outcomes.begin()].test;
   typical.resamples = std::min<uint64_t>(typical.resamples, record.resamples);
-  record.methods = fmt::format("Each of {} was compared {} by {}{}, with Westfall-Young step-down maxT and Benjamini-Hochberg adjustments{}",
+  record.methods = fmt::format(
+      "Each of {} was compared {} by {}{}, with Westfall-Young step-down maxT and "
+      "Benjamini-Hochberg adjustments{}",
       counted(static_cast<double>(outcomes.size()), "feature"), groups, test_phrase(typical),
-      most->p.resamples > static_cast<double>(record.resamples) ? fmt::format(", and up to {} for the smallest p-values", with_commas(most->p.resamples)) : "", methods_ending(record));
+      most->p.resamples > static_cast<double>(record.resamples)
+          ? fmt::format(", and up to {} for the smallest p-values", with_commas(most->p.resamples))
+          : "",
+      methods_ending(record));
   return job.finish();
 }
 

@@ -14,35 +14,47 @@ std::string_view Gate::outcome_name() const {
 }
 
 GateLimits::GateLimits(const Options& options, const Settings& settings, Effect effect)
-    : effect_(effect), below_(read("fail-below", options.fail_below)), above_(read("fail-above", options.fail_above)) {
+    : effect_(effect),
+      below_(read("fail-below", options.fail_below)),
+      above_(read("fail-above", options.fail_above)) {
   if (!below_ && !above_) return;
-  if (settings.intervals.empty()) fail("A gate needs an interval, so it cannot be combined with --interval none.");
+  if (settings.intervals.empty())
+    fail("A gate needs an interval, so it cannot be combined with --interval none.");
   if (settings.confidence.alternative != Alternative::two_sided) {
-    fail("A gate needs both ends of the interval, one to trip and one to pass. Leave out --alternative.");
+    fail(
+        "A gate needs both ends of the interval, one to trip and one to pass. Leave out "
+        "--alternative.");
   }
 }
 
-std::optional<GateLimits::Bound> GateLimits::read(std::string_view option, std::string_view text) const {
+std::optional<GateLimits::Bound> GateLimits::read(std::string_view option,
+                                                  std::string_view text) const {
   if (text.empty()) return std::nullopt;
   const bool is_percentage = text.ends_with('%');
-  const double value = parse_cell(trimmed(text.substr(0, text.size() - (is_percentage ? 1 : 0)))).value_or(kNaN);
-  if (std::isnan(value)) fail("--{} must be a number, or a percentage such as 2%, not {}.", option, in_quotes(text));
-  if (is_percentage && effect_ > Effect::percent) fail("--{} cannot be a percentage for an effect that has no units.", option);
+  const double value =
+      parse_cell(trimmed(text.substr(0, text.size() - (is_percentage ? 1 : 0)))).value_or(kNaN);
+  if (std::isnan(value))
+    fail("--{} must be a number, or a percentage such as 2%, not {}.", option, in_quotes(text));
+  if (is_percentage && effect_ > Effect::percent)
+    fail("--{} cannot be a percentage for an effect that has no units.", option);
   return Bound{value, is_percentage};
 }
 
 double GateLimits::in_effect_units(const std::optional<Bound>& bound, double reference) const {
   if (!bound) return kNaN;
   if (!bound->is_percentage || effect_ == Effect::percent) return bound->value;
-  return effect_ == Effect::ratio ? 1 + bound->value / 100 : bound->value / 100 * std::abs(reference);
+  return effect_ == Effect::ratio ? 1 + bound->value / 100
+                                  : bound->value / 100 * std::abs(reference);
 }
 
 std::optional<Gate> GateLimits::judge(const Result& result, bool is_in_doubt) const {
   if (!below_ && !above_) return std::nullopt;
   const double reference = result.groups[0].estimate;
-  Gate gate{Gate::Outcome::undecided, in_effect_units(below_, reference), in_effect_units(above_, reference)};
+  Gate gate{Gate::Outcome::undecided, in_effect_units(below_, reference),
+            in_effect_units(above_, reference)};
   if (gate.below > gate.above) {
-    fail("--fail-below ({:.6g}) is above --fail-above ({:.6g}), so nothing could pass.", gate.below, gate.above);
+    fail("--fail-below ({:.6g}) is above --fail-above ({:.6g}), so nothing could pass.", gate.below,
+         gate.above);
   }
   if (is_in_doubt || result.intervals.empty()) return gate;
   const Interval& interval = result.intervals[0];

@@ -11,7 +11,8 @@ namespace restrap {
 
 LongForm::LongForm(const Data& wide, const Options& options) {
   if (!options.by.empty()) fail("--columns and --by both name the groups. Give only one.");
-  if (options.columns.size() < 2) fail("--columns needs two columns or more, as in --columns control,treated.");
+  if (options.columns.size() < 2)
+    fail("--columns needs two columns or more, as in --columns control,treated.");
   std::vector<std::string> carried = options.strata;
   carried.insert(carried.end(), {options.paired, options.cluster, options.counts, options.time});
   std::erase(carried, "");
@@ -28,7 +29,8 @@ LongForm::LongForm(const Data& wide, const Options& options) {
   std::vector<std::string> groups;
   for (const std::string& column : options.columns) {
     const std::string& name = table.names()[*find_name(table.names(), column)];
-    if (std::ranges::find(groups, name) != groups.end()) fail("--columns names {} twice.", in_quotes(name));
+    if (std::ranges::find(groups, name) != groups.end())
+      fail("--columns names {} twice.", in_quotes(name));
     const Values& numbers = table.numbers(column);
     size_t length = numbers.size();
     while (length > 0 && std::isnan(numbers[length - 1])) --length;

@@ -58,7 +58,8 @@ std::vector<std::string> intervals_of(std::string_view verb, const Options& opti
       return name == "all" ? all : chosen;
     }
     if (std::ranges::find(all, name) == all.end()) {
-      if (!options.subsample) fail("--interval inversion inverts a test, which {} does not do.", verb);
+      if (!options.subsample)
+        fail("--interval inversion inverts a test, which {} does not do.", verb);
       fail(
           "--interval {} does not apply to subsamples, which vary more than the whole sample. "
           "Use auto or studentized.",

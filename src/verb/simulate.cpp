@@ -21,18 +21,21 @@ constexpr uint64_t kMostDatasets = 10'000'000;
 // One group's population as a statistic sees it.
 struct Source {
   std::function<std::vector<Values>(size_t rows, Generator&)> draw;  // the statistic's arguments
-  Sample whole;  // stands for the population
+  Sample whole;                                                      // stands for the population
   std::optional<double> truth{};
 };
 
 std::vector<size_t> sizes_of(const Options& options, size_t groups, std::optional<size_t> usual) {
   if (options.n.empty() && !usual) fail("simulate needs -n, the number of rows in a data set.");
-  if (options.n.size() > groups) fail("-n has {} sizes, but there {}.", options.n.size(), groups == 1 ? "is one group; add --shift to compare two" : "are two groups");
+  if (options.n.size() > groups)
+    fail("-n has {} sizes, but there {}.", options.n.size(),
+         groups == 1 ? "is one group; add --shift to compare two" : "are two groups");
   std::vector<size_t> sizes;
   for (const std::string& text : options.n) {
     const double size = parse_cell(text).value_or(kNaN);
     if (!(size >= 2 && size <= kMostRows && size == std::floor(size))) {
-      fail("-n is {}, but it must be a whole number from 2 to {}.", in_quotes(text), with_commas(kMostRows));
+      fail("-n is {}, but it must be a whole number from 2 to {}.", in_quotes(text),
+           with_commas(kMostRows));
     }
     sizes.push_back(static_cast<size_t>(size));
   }
@@ -62,7 +65,8 @@ class Tally {
     }
     const double alpha = (1 - settings_.confidence.level) * (1 + 1e-9);
     if (result.test) rejections_["compare"] += result.test->p <= alpha ? 1 : 0;
-    if (result.classical) rejections_[result.classical->name] += result.classical->p <= alpha ? 1 : 0;
+    if (result.classical)
+      rejections_[result.classical->name] += result.classical->p <= alpha ? 1 : 0;
     std::map<std::string, bool> codes;
     for (const Warning& warning : warnings) codes[warning.code];
     for (const auto& code : codes) warned_[code.first] += 1;
@@ -79,10 +83,13 @@ class Tally {
       const Rate above = rate_of(name, method.above, trials_);
       const auto open = static_cast<double>(std::ranges::count(method.widths, kInfinity));
       const Distribution widths(std::move(method.widths));
-      result.coverage.push_back({name, covers.rate, below.rate, above.rate, widths.quantile(0.5), covers.error, below.error, above.error,
-                                 widths.quantile_error(0.5, widths.share_variance(0.5)), open / trials_});
+      result.coverage.push_back({name, covers.rate, below.rate, above.rate, widths.quantile(0.5),
+                                 covers.error, below.error, above.error,
+                                 widths.quantile_error(0.5, widths.share_variance(0.5)),
+                                 open / trials_});
     }
-    for (const auto& [name, hits] : rejections_) result.rejections.push_back(rate_of(name, hits, trials_));
+    for (const auto& [name, hits] : rejections_)
+      result.rejections.push_back(rate_of(name, hits, trials_));
     for (const auto& [code, hits] : warned_) result.warned.push_back(rate_of(code, hits, trials_));
   }
 
@@ -105,16 +112,23 @@ class Tally {
 class Simulation {
  public:
   Simulation(const Statistics& statistics, const Options& options)
-      : job("simulate", options, statistics), compares(options.shift.has_value()), spread(options.spread.value_or(1)),
-        compare_settings_(options, job.settings), datasets_(options.datasets.value_or(1000)) {
+      : job("simulate", options, statistics),
+        compares(options.shift.has_value()),
+        spread(options.spread.value_or(1)),
+        compare_settings_(options, job.settings),
+        datasets_(options.datasets.value_or(1000)) {
     if (!compares && (options.spread || !options.effect.empty() || !options.test_stat.empty())) {
-      fail("--spread, --effect and --test-stat are for comparing two groups. Add --shift; 0 gives the size of the test.");
+      fail(
+          "--spread, --effect and --test-stat are for comparing two groups. Add --shift; 0 gives "
+          "the size of the test.");
     }
     if (!(spread > 0)) fail("--spread is {}, but it must be above 0.", spread);
-    if (datasets_ < 1 || datasets_ > kMostDatasets) fail("--datasets is {}, but it must be from 1 to {}.", datasets_, with_commas(kMostDatasets));
+    if (datasets_ < 1 || datasets_ > kMostDatasets)
+      fail("--datasets is {}, but it must be from 1 to {}.", datasets_, with_commas(kMostDatasets));
   }
 
-  void add(const Definition& definition, std::span<const Source> sources, std::span<const size_t> sizes, const std::string& population);
+  void add(const Definition& definition, std::span<const Source> sources,
+           std::span<const size_t> sizes, const std::string& population);
   double truth_of(const Definition& definition, const Source& source);
 
   Job job;
@@ -124,7 +138,8 @@ class Simulation {
  private:
   Design design_of(size_t rows) const;
   double true_effect(const Definition& definition, std::span<const Source> sources);
-  bool analyse(const Definition& definition, std::vector<Arm> arms, const Key& key, Result& result, Warnings& warnings);
+  bool analyse(const Definition& definition, std::vector<Arm> arms, const Key& key, Result& result,
+               Warnings& warnings);
 
   CompareSettings compare_settings_;
   uint64_t datasets_;
@@ -133,11 +148,14 @@ class Simulation {
 Design Simulation::design_of(size_t rows) const {
   Design design(rows);
   if (const auto size = job.options.cluster_size) {
-    if (*size == 0 || rows % *size != 0) fail("-n is {}, which is not a multiple of --cluster-size {}.", rows, *size);
-    for (size_t first = 0; first < rows; first += *size) design.clusters.push_back({first, first + *size});
+    if (*size == 0 || rows % *size != 0)
+      fail("-n is {}, which is not a multiple of --cluster-size {}.", rows, *size);
+    for (size_t first = 0; first < rows; first += *size)
+      design.clusters.push_back({first, first + *size});
     design.strata = {{0, design.clusters.size()}};
   }
-  if (job.settings.block_kind) design.blocks = Blocks{*job.settings.block_kind, job.settings.block_length.value_or(1)};
+  if (job.settings.block_kind)
+    design.blocks = Blocks{*job.settings.block_kind, job.settings.block_length.value_or(1)};
   design.subsample = job.options.subsample.value_or(0);
   check_design(design, "A simulated data set");
   return design;
@@ -147,7 +165,8 @@ double Simulation::truth_of(const Definition& definition, const Source& source) 
   if (source.truth) return *source.truth;
   for (const Definition::Call& call : definition.calls()) {
     const std::string_view name = call.aggregate->name;
-    if (name == "autocor" || ((name == "sum" || name == "count") && definition.calls().size() == 1)) {
+    if (name == "autocor" ||
+        ((name == "sum" || name == "count") && definition.calls().size() == 1)) {
       fail("{} has no true value in this population. Use a statistic such as a mean.", name);
     }
   }
@@ -162,37 +181,50 @@ double Simulation::true_effect(const Definition& definition, std::span<const Sou
   const double other = truth_of(definition, sources[1]);
   const Effect effect = compare_settings_.effect;
   if (effect == Effect::difference) return other - reference;
-  if (effect <= Effect::percent) return effect == Effect::ratio ? other / reference : 100 * (other / reference - 1);
-  const Comparison both{Comparison::Kind::independent, {{sources[0].whole, {0}}, {sources[1].whole, {0}}}, {}};
+  if (effect <= Effect::percent)
+    return effect == Effect::ratio ? other / reference : 100 * (other / reference - 1);
+  const Comparison both{
+      Comparison::Kind::independent, {{sources[0].whole, {0}}, {sources[1].whole, {0}}}, {}};
   return observe(*both.plan(definition, effect), false, job.progress).value;
 }
 
 // Returns whether the statistic had a value.
-bool Simulation::analyse(const Definition& definition, std::vector<Arm> arms, const Key& key, Result& result, Warnings& warnings) {
+bool Simulation::analyse(const Definition& definition, std::vector<Arm> arms, const Key& key,
+                         Result& result, Warnings& warnings) {
   const Comparison comparison{Comparison::Kind::independent, std::move(arms), {}};
-  const auto plan = compares ? comparison.plan(definition, compare_settings_.effect) : plan_for(definition, comparison.arms[0].sample);
+  const auto plan = compares ? comparison.plan(definition, compare_settings_.effect)
+                             : plan_for(definition, comparison.arms[0].sample);
   if (!std::isfinite(observe(*plan, false, job.progress).value)) return false;
   const Workers alone = job.workers.alone();
   if (compares) {
     std::vector<std::string> notes;
-    estimate_and_test({definition, comparison, plan, key, alone, result, warnings, notes}, compare_settings_, job);
+    estimate_and_test({definition, comparison, plan, key, alone, result, warnings, notes},
+                      compare_settings_, job);
   } else {
-    Estimation(plan, subject_for(definition), key, job.settings, job.options.independent, alone).report(false, result, warnings);
+    Estimation(plan, subject_for(definition), key, job.settings, job.options.independent, alone)
+        .report(false, result, warnings);
   }
   return true;
 }
 
-void Simulation::add(const Definition& definition, std::span<const Source> sources, std::span<const size_t> sizes, const std::string& population) {
+void Simulation::add(const Definition& definition, std::span<const Source> sources,
+                     std::span<const size_t> sizes, const std::string& population) {
   if (compares) compare_settings_.check(definition);
-  Result result{.name = definition.name(), .formula = definition.formula(), .estimate = true_effect(definition, sources),
+  Result result{.name = definition.name(),
+                .formula = definition.formula(),
+                .estimate = true_effect(definition, sources),
                 .effect = compares ? compare_settings_.effect_name : ""};
-  if (!std::isfinite(result.estimate)) fail("{} has no true value in this population.", printable(result.formula));
+  if (!std::isfinite(result.estimate))
+    fail("{} has no true value in this population.", printable(result.formula));
   std::vector<Design> designs;
   for (const size_t size : sizes) {
-    result.design += (designs.empty() ? "" : " against ") + describe(designs.emplace_back(design_of(size)));
+    designs.push_back(design_of(size));
+    result.design += (designs.size() == 1 ? "" : " against ") + describe(designs.back());
     result.n += size;
   }
-  result.design = fmt::format("{} of {} from {}", counted(static_cast<double>(datasets_), "data set"), result.design, population);
+  result.design =
+      fmt::format("{} of {} from {}", counted(static_cast<double>(datasets_), "data set"),
+                  result.design, population);
 
   job.progress.expect(static_cast<double>(datasets_) * estimation_work(result.n, job.settings));
   Tally tally(job.settings, result.estimate);
@@ -209,7 +241,10 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
   });
   result.undefined = datasets_ - static_cast<uint64_t>(tally.trials());
   if (result.undefined > 0) {
-    job.record.warnings.push_back({"undefined", fmt::format("{}: there was no value in {}, so the rates are of the rest.", subject_of(result), counted(static_cast<double>(result.undefined), "data set"))});
+    job.record.warnings.push_back(
+        {"undefined", fmt::format("{}: there was no value in {}, so the rates are of the rest.",
+                                  subject_of(result),
+                                  counted(static_cast<double>(result.undefined), "data set"))});
   }
   tally.report(result);
   job.record.results.push_back(std::move(result));
@@ -222,7 +257,8 @@ Data named(const std::vector<std::vector<double>>& columns) {
 }
 
 // The statistic's arguments, worked out as any verb would.
-std::vector<Values> arguments_from(const std::vector<std::vector<double>>& columns, const Statistic& statistic) {
+std::vector<Values> arguments_from(const std::vector<std::vector<double>>& columns,
+                                   const Statistic& statistic) {
   const Options plain{.seed = 0, .threads = 1};
   Job job("ci", plain);
   const Study study(named(columns), statistic, job);
@@ -231,12 +267,16 @@ std::vector<Values> arguments_from(const std::vector<std::vector<double>>& colum
   return arguments;
 }
 
-Source source_of(const NamedPopulation& population, const Statistic& statistic, const Definition& definition) {
+Source source_of(const NamedPopulation& population, const Statistic& statistic,
+                 const Definition& definition) {
   const auto truth = population.known_truth(definition);
   NamedPopulation::Grid grid = population.grid();
   Sample whole{arguments_from(grid.columns, statistic), Design(grid.counts.size())};
   whole.design.counts = std::move(grid.counts);
-  return {[population, &statistic](size_t rows, Generator& random) { return arguments_from(population.draw(rows, random), statistic); }, std::move(whole), truth};
+  return {[population, &statistic](size_t rows, Generator& random) {
+            return arguments_from(population.draw(rows, random), statistic);
+          },
+          std::move(whole), truth};
 }
 
 // Each row stands for so many that divisors of n - 1 and interpolated quantiles make no difference.
@@ -267,8 +307,10 @@ Record simulate(const Statistics& statistics, const Options& options) {
     const Statistic statistic = statistics.list.empty() ? "mean" : statistics.list[i];
     std::vector<Source> sources = {source_of(population, statistic, definition)};
     if (simulation.compares) {
-      const double centre = is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
-      sources.push_back(source_of(population.changed(*options.shift, simulation.spread, centre), statistic, definition));
+      const double centre =
+          is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+      sources.push_back(source_of(population.changed(*options.shift, simulation.spread, centre),
+                                  statistic, definition));
     }
     simulation.add(definition, sources, sizes, population.name());
   }
@@ -285,13 +327,16 @@ Record simulate(const Data& population, const Statistics& statistics, const Opti
     std::vector<Values> columns = std::move(study.groups(definition)[0].columns);
     std::vector<Source> sources = {source_of(columns)};
     if (simulation.compares) {
-      const double centre = is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+      const double centre =
+          is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
       std::vector<double> moved(columns[0].begin(), columns[0].end());
-      for (double& value : moved) value = simulation.spread * value + (*options.shift + centre * (1 - simulation.spread));
+      for (double& value : moved)
+        value = simulation.spread * value + (*options.shift + centre * (1 - simulation.spread));
       columns[0] = std::move(moved);
       sources.push_back(source_of(columns));
     }
-    simulation.add(definition, sources, sizes_of(options, sources.size(), columns[0].size()), study.table().source());
+    simulation.add(definition, sources, sizes_of(options, sources.size(), columns[0].size()),
+                   study.table().source());
   }
   return simulation.job.finish();
 }

@@ -22,17 +22,23 @@ std::string_view aggregate_name(const Definition& definition) {
 bool is_association(const Definition& definition) {
   const std::string_view name = aggregate_name(definition);
   return definition.arguments().size() == 2 &&
-         (name == "cor" || name == "spearman" || name == "kendall" || name == "cov" || name == "slope");
+         (name == "cor" || name == "spearman" || name == "kendall" || name == "cov" ||
+          name == "slope");
 }
 
 class OneSampleTest {
  public:
   OneSampleTest(const GroupTask& task, const Job& job, const TestSettings& settings)
-      : task_(task), job_(job), settings_(settings), definition_(task.definition),
-        design_(task.group.layout.design), null_(job.options.null.value_or(0)),
+      : task_(task),
+        job_(job),
+        settings_(settings),
+        definition_(task.definition),
+        design_(task.group.layout.design),
+        null_(job.options.null.value_or(0)),
         estimation_(task.plan, subject_for(definition_), job.key_of(task.group.level), job.settings,
                     job.options.independent, task.workers),
-        run_{job.key_of(task.group.level).child(Branch::test), job.settings.resamples, settings.exactness, task.workers} {}
+        run_{job.key_of(task.group.level).child(Branch::test), job.settings.resamples,
+             settings.exactness, task.workers} {}
 
   void complete() {
     Result& result = task_.result;
@@ -41,7 +47,8 @@ class OneSampleTest {
     result.classical = classical();
     estimation_.report(job_.options.keep_replicates, result, task_.warnings);
     result.design = describe(estimation_.leading().plan());
-    warn_of_test(outcome, *result.test, subject_of(result), job_.settings.confidence.level, task_.warnings);
+    warn_of_test(outcome, *result.test, subject_of(result), job_.settings.confidence.level,
+                 task_.warnings);
   }
 
  private:
@@ -51,8 +58,10 @@ class OneSampleTest {
     if (!job_.options.method.empty()) {
       return enum_of<TestMethod>("method", job_.options.method, {"bootstrap", "signs", "permute"});
     }
-    const bool rows_can_move = !design_.blocks && design_.subsample == 0 && (!is_dependent() || !settings_.stated.empty());
-    if (is_association(definition_) && null_ == 0 && !design_.clustered() && rows_can_move) return TestMethod::permute;
+    const bool rows_can_move =
+        !design_.blocks && design_.subsample == 0 && (!is_dependent() || !settings_.stated.empty());
+    if (is_association(definition_) && null_ == 0 && !design_.clustered() && rows_can_move)
+      return TestMethod::permute;
     return settings_.stat == TestStat::rank ? TestMethod::signs : TestMethod::bootstrap;
   }
 
@@ -60,15 +69,17 @@ class OneSampleTest {
     const TestMethod chosen = method();
     if (chosen == TestMethod::bootstrap) return by_bootstrap();
     if (design_.blocks || design_.subsample > 0) {
-      fail("Rearranging rows breaks their order, so it cannot be combined with --block, --time or "
-           "--subsample. Use --method bootstrap.");
+      fail(
+          "Rearranging rows breaks their order, so it cannot be combined with --block, --time or "
+          "--subsample. Use --method bootstrap.");
     }
     return chosen == TestMethod::signs ? by_signs() : by_pairings();
   }
 
   TestOutcome by_signs() {
     if (!is_location(definition_)) {
-      fail("Sign flips test a centre, such as mean(after - before) or a median, not {}.", printable(definition_.formula()));
+      fail("Sign flips test a centre, such as mean(after - before) or a median, not {}.",
+           printable(definition_.formula()));
     }
     const auto build = [&](const Hypothesis& hypothesis) {
       return sign_permutation(hypothesis, task_.group.sample(), task_.workers.progress());
@@ -80,28 +91,36 @@ class OneSampleTest {
 
   TestOutcome by_pairings() {
     if (!is_association(definition_) || null_ != 0 || design_.clustered()) {
-      fail("--method permute tests whether cor, spearman, kendall, cov or slope of independent rows "
-           "is 0. For anything else, use --method bootstrap.");
+      fail(
+          "--method permute tests whether cor, spearman, kendall, cov or slope of independent rows "
+          "is 0. For anything else, use --method bootstrap.");
     }
-    if (aggregate_name(definition_) == "kendall" && settings_.stat_is_stated && settings_.stat == TestStat::studentized) {
+    if (aggregate_name(definition_) == "kendall" && settings_.stat_is_stated &&
+        settings_.stat == TestStat::studentized) {
       fail("--test-stat studentized does not apply to kendall, which is permuted as it is.");
     }
     const TestStat stat = aggregate_name(definition_) == "kendall" ? TestStat::raw : settings_.stat;
-    return run_permutation(pairing_permutation({definition_, Effect::difference, stat}, task_.group.sample(), task_.workers.progress()), run_);
+    return run_permutation(pairing_permutation({definition_, Effect::difference, stat},
+                                               task_.group.sample(), task_.workers.progress()),
+                           run_);
   }
 
   TestOutcome by_bootstrap() {
-    const bool is_proportion = is_mean(definition_) && proportion_of(task_.plan->parts()[0], 0, job_.settings.confidence);
+    const bool is_proportion =
+        is_mean(definition_) && proportion_of(task_.plan->parts()[0], 0, job_.settings.confidence);
     if (!is_location(definition_) || is_proportion) {
       TestOutcome outcome = invert_interval(estimation_, job_.settings, null_);
       if (!outcome.exact || settings_.stated != "--exact") {
-        settings_.check_inversion(fmt::format("the null of {} is not a shift of the data", printable(definition_.formula())));
+        settings_.check_inversion(fmt::format("the null of {} is not a shift of the data",
+                                              printable(definition_.formula())));
       }
       return outcome;
     }
     // Shifted resamples do poorly for quantiles and for heavy tails, where auto has better ways.
-    const bool is_unsteady = task_.plan->kind() == Leaf::Kind::stepwise || estimation_.diagnosis().heavy_tail;
-    if (is_unsteady && settings_.stated.empty() && job_.options.method.empty() && !estimation_.asks_for("inversion")) {
+    const bool is_unsteady =
+        task_.plan->kind() == Leaf::Kind::stepwise || estimation_.diagnosis().heavy_tail;
+    if (is_unsteady && settings_.stated.empty() && job_.options.method.empty() &&
+        !estimation_.asks_for("inversion")) {
       return invert_interval(estimation_, job_.settings, null_);
     }
     settings_.check_bootstrap("use --method signs");
@@ -109,24 +128,34 @@ class OneSampleTest {
     Bootstrap& bootstrap = is_dependent() ? estimation_.for_auto() : estimation_.leading();
     TestOutcome outcome = bootstrap_test(bootstrap, null_, studentized);
     if (estimation_.asks_for("inversion")) {
-      estimation_.set_inversion(studentized ? studentized_method(bootstrap, kPlainScale)
-                                            : basic_limits(bootstrap.distribution(), bootstrap.estimate()));
+      estimation_.set_inversion(studentized
+                                    ? studentized_method(bootstrap, kPlainScale)
+                                    : basic_limits(bootstrap.distribution(), bootstrap.estimate()));
     }
     return outcome;
   }
 
   std::optional<Classical> classical() const {
     if (is_location(definition_)) {
-      return t_test("t-test of the mean", plan_for(plain_mean(), {{task_.group.columns[0]}, design_}), null_, job_.settings, task_.workers);
+      return t_test("t-test of the mean",
+                    plan_for(plain_mean(), {{task_.group.columns[0]}, design_}), null_,
+                    job_.settings, task_.workers);
     }
     const double r = task_.result.estimate;
     const double n = design_.size();
-    if (aggregate_name(definition_) != "cor" || null_ != 0 || !design_.is_simple() || n < 4) return std::nullopt;
+    if (aggregate_name(definition_) != "cor" || null_ != 0 || !design_.is_simple() || n < 4)
+      return std::nullopt;
     const double t = r * std::sqrt((n - 2) / ((1 - r) * (1 + r)));
-    const Limits fisher = [&](double p) { return Limit{std::tanh(std::atanh(r) + normal_quantile(p) / std::sqrt(n - 3))}; };
+    const Limits fisher = [&](double p) {
+      return Limit{std::tanh(std::atanh(r) + normal_quantile(p) / std::sqrt(n - 3))};
+    };
     const Confidence& confidence = job_.settings.confidence;
-    return Classical{"Pearson t-test", t, n - 2, student_p(t, n - 2, confidence.alternative),
-                     confidence.low(fisher).value, confidence.high(fisher).value};
+    return Classical{"Pearson t-test",
+                     t,
+                     n - 2,
+                     student_p(t, n - 2, confidence.alternative),
+                     confidence.low(fisher).value,
+                     confidence.high(fisher).value};
   }
 
   const GroupTask& task_;
@@ -152,8 +181,9 @@ Record test(const Data& data, const Statistics& statistics, const Options& optio
   for (const Result& result : record.results) {
     if (auto note = disagreement(result); note && record.notes.size() < 6) job.note({*note});
     if (!result.test || !record.methods.empty()) continue;
-    record.methods = fmt::format("{} was tested against {:.10g} by {}{}", printable(result.formula), result.test->null,
-                                 test_phrase(*result.test), methods_ending(record));
+    record.methods =
+        fmt::format("{} was tested against {:.10g} by {}{}", printable(result.formula),
+                    result.test->null, test_phrase(*result.test), methods_ending(record));
   }
   return job.finish();
 }

@@ -15,9 +15,11 @@ namespace {
 
 using Kind = Comparison::Kind;
 
-const std::vector<std::string> kEffects = {"difference", "ratio", "percent", "hedges-g", "cliffs-delta"};
+const std::vector<std::string> kEffects = {"difference", "ratio", "percent", "hedges-g",
+                                           "cliffs-delta"};
 
-GroupSummary summarise(const Side& side, const Sample& sample, bool with_points, Progress& progress) {
+GroupSummary summarise(const Side& side, const Sample& sample, bool with_points,
+                       Progress& progress) {
   const auto plan = plan_for(*side.definition, sample);
   const double n = sample.design.size();
   GroupSummary summary{side.label, static_cast<uint64_t>(n), observe(*plan, false, progress).value};
@@ -27,7 +29,8 @@ GroupSummary summarise(const Side& side, const Sample& sample, bool with_points,
   const bool is_logged = side.definition->arguments()[0].takes_logs;
   const double shown = std::min(n, 200.0);
   for (double i = 0; i < shown; i += 1) {
-    const double value = data[std::round(i * (n - 1) / std::max(1.0, shown - 1))] * part.variable(0).sorted().unit;
+    const double value =
+        data[std::round(i * (n - 1) / std::max(1.0, shown - 1))] * part.variable(0).sorted().unit;
     summary.points.push_back(is_logged ? std::exp(value) : value);
   }
   return summary;
@@ -38,7 +41,9 @@ bool has_uneven_strata(const Comparison& comparison) {
   const auto shares = [](const Arm& arm) {
     std::map<uint32_t, double> of_stratum;
     const Design& design = arm.sample.design;
-    for (size_t i = 0; i < arm.strata.size(); ++i) of_stratum[arm.strata[i]] = design.independent_units(design.strata[i]) / design.independent_units();
+    for (size_t i = 0; i < arm.strata.size(); ++i)
+      of_stratum[arm.strata[i]] =
+          design.independent_units(design.strata[i]) / design.independent_units();
     return of_stratum;
   };
   return shares(comparison.arms[0]) != shares(comparison.arms[1]);
@@ -47,16 +52,23 @@ bool has_uneven_strata(const Comparison& comparison) {
 class TwoSides {
  public:
   TwoSides(const ComparisonTask& task, const CompareSettings& settings, const Job& job)
-      : task_(task), definition_(task.definition), comparison_(task.comparison), settings_(settings), job_(job),
+      : task_(task),
+        definition_(task.definition),
+        comparison_(task.comparison),
+        settings_(settings),
+        job_(job),
         design_(comparison_.arms[0].sample.design),
-        run_{task.key.child(Branch::test), job.settings.resamples, settings.test.exactness, task.workers} {}
+        run_{task.key.child(Branch::test), job.settings.resamples, settings.test.exactness,
+             task.workers} {}
 
   void report(const TestOutcome& outcome) const {
     Result& result = task_.result;
     const Test& test = result.test.emplace(test_record(outcome, settings_.test, settings_.null));
     warn_of_test(outcome, test, subject_of(result), job_.settings.confidence.level, task_.warnings);
     if (outcome.method == "permutation" && has_uneven_strata(comparison_)) {
-      task_.notes.emplace_back("The groups have different shares of the strata. The test compares within strata, but the effect is of the groups as they stand.");
+      task_.notes.emplace_back(
+          "The groups have different shares of the strata. The test compares within strata, but "
+          "the effect is of the groups as they stand.");
     } else if (const auto note = disagreement(result)) {
       task_.notes.push_back(*note);
     }
@@ -69,22 +81,32 @@ class TwoSides {
     const bool is_dependent = estimation.diagnosis().dependence != Dependence::none;
     const bool is_stepwise = estimation.leading().plan().kind() == Leaf::Kind::stepwise;
     if (obstacle.empty()) {
-      offer_inversion(estimation, hypothesis(), run_, [this](const Hypothesis& shifted) { return permutation(shifted); });
-      const bool is_lopsided = is_stepwise && design_.size() != comparison_.arms[1].sample.design.size();
+      offer_inversion(estimation, hypothesis(), run_,
+                      [this](const Hypothesis& shifted) { return permutation(shifted); });
+      const bool is_lopsided =
+          is_stepwise && design_.size() != comparison_.arms[1].sample.design.size();
       if (!test.stated.empty() || !(is_dependent || is_lopsided)) {
-        if (is_dependent) task_.notes.emplace_back(fmt::format("Because of {}, p comes from permuting rows, as if they were independent.", test.stated));
+        if (is_dependent)
+          task_.notes.emplace_back(fmt::format(
+              "Because of {}, p comes from permuting rows, as if they were independent.",
+              test.stated));
         return permute();
       }
       if (!is_dependent) {
-        task_.notes.emplace_back("Permuting quantiles of unequal groups rejects too often when their spreads differ, so p comes from inverting the interval.");
+        task_.notes.emplace_back(
+            "Permuting quantiles of unequal groups rejects too often when their spreads differ, so "
+            "p comes from inverting the interval.");
       } else if (estimation.diagnosis().dependence == Dependence::lasting) {
-        task_.notes.emplace_back(fmt::format("If the rows were independent, p would be {:.2g}.", permute().p.p(test.alternative, test.doubled)));
+        task_.notes.emplace_back(fmt::format("If the rows were independent, p would be {:.2g}.",
+                                             permute().p.p(test.alternative, test.doubled)));
       }
     }
     const bool is_series = design_.blocks || is_dependent;
-    if (is_series && settings_.effect == Effect::difference && is_location(definition_) && (!is_stepwise || !test.stated.empty())) {
+    if (is_series && settings_.effect == Effect::difference && is_location(definition_) &&
+        (!is_stepwise || !test.stated.empty())) {
       test.check_bootstrap("rows of a series cannot be permuted");
-      return bootstrap_test(is_dependent ? estimation.for_auto() : estimation.leading(), settings_.null, test.stat == TestStat::studentized);
+      return bootstrap_test(is_dependent ? estimation.for_auto() : estimation.leading(),
+                            settings_.null, test.stat == TestStat::studentized);
     }
     test.check_inversion(obstacle);
     return invert_interval(estimation, job_.settings, settings_.null);
@@ -92,7 +114,8 @@ class TwoSides {
 
   TestOutcome permute() const {
     if (comparison_.kind == Kind::independent) {
-      if (auto outcome = two_proportions_test(hypothesis(), comparison_.arms, run_)) return *std::move(outcome);
+      if (auto outcome = two_proportions_test(hypothesis(), comparison_.arms, run_))
+        return *std::move(outcome);
     }
     return run_permutation(permutation(hypothesis()), run_);
   }
@@ -101,7 +124,8 @@ class TwoSides {
     if (!is_location(definition_) || definition_.arguments().size() > 1) return std::nullopt;
     return t_test(comparison_.kind == Kind::paired ? "paired t-test" : "Welch t-test",
                   comparison_.plan(plain_mean(), Effect::difference),
-                  settings_.effect == Effect::difference ? settings_.null : 0, job_.settings, task_.workers);
+                  settings_.effect == Effect::difference ? settings_.null : 0, job_.settings,
+                  task_.workers);
   }
 
  private:
@@ -109,19 +133,25 @@ class TwoSides {
     if (design_.blocks) return "rows of a series cannot be permuted";
     if (design_.subsample > 0) return "subsamples are drawn, not permutations";
     if (comparison_.kind == Kind::joint) return "clusters have rows in both groups";
-    if (comparison_.kind == Kind::paired && settings_.effect == Effect::cliffs_delta && settings_.test.stat != TestStat::rank) {
+    if (comparison_.kind == Kind::paired && settings_.effect == Effect::cliffs_delta &&
+        settings_.test.stat != TestStat::rank) {
       return "Cliff's delta of pairs has no permutation test";
     }
-    const bool is_proportion = is_mean(definition_) && proportion_of(plan.parts()[0], 0, job_.settings.confidence);
-    const bool can_shift = is_location(definition_) && !is_proportion && settings_.effect == Effect::difference;
+    const bool is_proportion =
+        is_mean(definition_) && proportion_of(plan.parts()[0], 0, job_.settings.confidence);
+    const bool can_shift =
+        is_location(definition_) && !is_proportion && settings_.effect == Effect::difference;
     return settings_.null_is_no_effect || can_shift ? "" : "that null is not a shift of the data";
   }
 
   Hypothesis hypothesis() const {
     TestStat stat = settings_.test.stat;
-    if (comparison_.kind == Kind::paired && stat == TestStat::studentized && !is_mean(definition_)) {
+    if (comparison_.kind == Kind::paired && stat == TestStat::studentized &&
+        !is_mean(definition_)) {
       if (settings_.test.stat_is_stated) {
-        fail("--test-stat studentized applies to pairs only for a mean. Use raw, or test the differences: restrap test --method signs.");
+        fail(
+            "--test-stat studentized applies to pairs only for a mean. Use raw, or test the "
+            "differences: restrap test --method signs.");
       }
       stat = TestStat::raw;
     }
@@ -129,8 +159,9 @@ class TwoSides {
   }
 
   Permutation permutation(const Hypothesis& of) const {
-    return comparison_.kind == Kind::paired ? paired_permutation(of, *comparison_.shared, task_.workers.progress())
-                                            : two_group_permutation(of, Pool(comparison_.arms), task_.workers.progress());
+    return comparison_.kind == Kind::paired
+               ? paired_permutation(of, *comparison_.shared, task_.workers.progress())
+               : two_group_permutation(of, Pool(comparison_.arms), task_.workers.progress());
   }
 
   const ComparisonTask& task_;
@@ -149,9 +180,11 @@ const char* row_noun(const Comparison& comparison, Effect effect) {
 // A test of ranks, or of the raw effect, can do without resampling.
 bool check_sides(const Comparison& comparison, const Result& result, bool may_skip) {
   try {
-    if (comparison.kind == Kind::paired) check_design(comparison.shared->design, "The set of pairs");
+    if (comparison.kind == Kind::paired)
+      check_design(comparison.shared->design, "The set of pairs");
     for (size_t side = 0; side < 2 && comparison.kind != Kind::paired; ++side) {
-      check_design(comparison.arms[side].sample.design, "Group " + in_quotes(result.groups[side].label));
+      check_design(comparison.arms[side].sample.design,
+                   "Group " + in_quotes(result.groups[side].label));
     }
   } catch (const Error& error) {
     if (may_skip) return false;
@@ -170,52 +203,70 @@ CompareSettings::CompareSettings(const Options& options, const Settings& setting
       null_is_no_effect(null == (effect == Effect::ratio ? 1 : 0)),
       gate(options, settings, effect) {
   if (!options.paired.empty() && !options.counts.empty()) {
-    fail("--paired cannot be combined with --counts. With a row for each kind of pair, use: restrap test -s 'mean(after - before)' --counts.");
+    fail(
+        "--paired cannot be combined with --counts. With a row for each kind of pair, use: restrap "
+        "test -s 'mean(after - before)' --counts.");
   }
 }
 
 void CompareSettings::check(const Definition& definition) const {
   if (effect >= Effect::hedges_g && !is_mean(definition)) {
-    fail("--effect {} compares the values of one column. Name it with -s 'mean(COLUMN)', not {}.", effect_name, printable(definition.formula()));
+    fail("--effect {} compares the values of one column. Name it with -s 'mean(COLUMN)', not {}.",
+         effect_name, printable(definition.formula()));
   }
-  if (test.stat == TestStat::rank && !(is_location(definition) && definition.arguments().size() == 1)) {
-    fail("--test-stat rank compares the centres of one column, so it cannot test {}.", printable(definition.formula()));
+  if (test.stat == TestStat::rank &&
+      !(is_location(definition) && definition.arguments().size() == 1)) {
+    fail("--test-stat rank compares the centres of one column, so it cannot test {}.",
+         printable(definition.formula()));
   }
 }
 
-void estimate_and_test(const ComparisonTask& task, const CompareSettings& settings, const Job& job) {
+void estimate_and_test(const ComparisonTask& task, const CompareSettings& settings,
+                       const Job& job) {
   Result& result = task.result;
   TwoSides sides(task, settings, job);
-  Estimation estimation(task.plan, subject_for(task.definition, settings.effect), task.key, job.settings, job.options.independent, task.workers);
+  Estimation estimation(task.plan, subject_for(task.definition, settings.effect), task.key,
+                        job.settings, job.options.independent, task.workers);
   const TestOutcome outcome = sides.test(estimation);
   estimation.report(job.options.keep_replicates, result, task.warnings);
   result.design = describe(estimation.leading().plan(), row_noun(task.comparison, settings.effect));
   result.classical = sides.classical();
-  result.gate = settings.gate.judge(result, estimation.diagnosis().dependence == Dependence::lasting);
+  result.gate =
+      settings.gate.judge(result, estimation.diagnosis().dependence == Dependence::lasting);
   sides.report(outcome);
 }
 
-Result compare_sides(const Side& reference, const Side& other, const CompareSettings& settings, Job& job) {
+Result compare_sides(const Side& reference, const Side& other, const CompareSettings& settings,
+                     Job& job) {
   Warnings& warnings = job.record.warnings;
   const Definition& definition = *reference.definition;
   const Comparison comparison = match(reference, other, job, warnings);
-  Result result{.name = definition.name(), .formula = definition.formula(), .group = other.label, .effect = settings.effect_name};
-  result.groups = {summarise(reference, comparison.arms[0].sample, job.record.results.size() < 100, job.progress),
-                   summarise(other, comparison.arms[1].sample, job.record.results.size() < 100, job.progress)};
+  Result result{.name = definition.name(),
+                .formula = definition.formula(),
+                .group = other.label,
+                .effect = settings.effect_name};
+  result.groups = {
+      summarise(reference, comparison.arms[0].sample, job.record.results.size() < 100,
+                job.progress),
+      summarise(other, comparison.arms[1].sample, job.record.results.size() < 100, job.progress)};
   result.n = result.groups[0].n + (comparison.kind == Kind::paired ? 0 : result.groups[1].n);
-  const bool may_skip = job.settings.intervals.empty() && settings.test.stat != TestStat::studentized &&
-                        comparison.kind != Kind::joint && !job.settings.block_kind && !job.options.subsample && settings.null_is_no_effect;
+  const bool may_skip = job.settings.intervals.empty() &&
+                        settings.test.stat != TestStat::studentized &&
+                        comparison.kind != Kind::joint && !job.settings.block_kind &&
+                        !job.options.subsample && settings.null_is_no_effect;
   const bool can_resample = check_sides(comparison, result, may_skip);
 
   const auto plan = comparison.plan(definition, settings.effect);
   result.design = describe(*plan, row_noun(comparison, settings.effect));
   result.estimate = observe(*plan, false, job.progress).value;
   if (!std::isfinite(result.estimate)) {
-    fail("The {} of {} has no value: it is {} in {} and {} in {}.", settings.effect_name, printable(result.formula),
-         result.groups[0].estimate, in_quotes(reference.label), result.groups[1].estimate, in_quotes(other.label));
+    fail("The {} of {} has no value: it is {} in {} and {} in {}.", settings.effect_name,
+         printable(result.formula), result.groups[0].estimate, in_quotes(reference.label),
+         result.groups[1].estimate, in_quotes(other.label));
   }
   std::vector<std::string> notes;
-  const ComparisonTask task{definition, comparison, plan, job.key_of(other.group.level), job.workers, result, warnings, notes};
+  const ComparisonTask task{definition,  comparison, plan,     job.key_of(other.group.level),
+                            job.workers, result,     warnings, notes};
   if (can_resample) {
     estimate_and_test(task, settings, job);
   } else {

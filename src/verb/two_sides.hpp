@@ -37,6 +37,7 @@ struct ComparisonTask {
 void estimate_and_test(const ComparisonTask& task, const CompareSettings& settings, const Job& job);
 
 /// The finished answer for one group against the reference: effect, intervals, test and gate.
-Result compare_sides(const Side& reference, const Side& other, const CompareSettings& settings, Job& job);
+Result compare_sides(const Side& reference, const Side& other, const CompareSettings& settings,
+                     Job& job);
 
 }  // namespace restrap
