@@ -18,12 +18,8 @@ constexpr size_t kLongestNumber = 64;
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::optional<double> plain_number(std::string_view text, char decimal) {
-  const char* const end = text.data() + text.size();
-  double value = 0;
-  const auto parsed = fast_float::from_chars_advanced(
-      text.data(), end, value, fast_float::parse_options(fast_float::general, decimal));
-  if (parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(value)) return value;
-  return std::nullopt;
+  const double value = plain_value(text, decimal);
+  return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 bool drop_prefix(std::string_view& text, std::string_view prefix) {
@@ -86,6 +82,14 @@ std::optional<double> dressed_number(std::string_view text, const NumberStyle& s
 }
 
 }  // namespace
+
+[[gnu::flatten]] double plain_value(std::string_view cell, char decimal) {
+  const char* const end = cell.data() + cell.size();
+  double value = 0;
+  const auto parsed = fast_float::from_chars_advanced(
+      cell.data(), end, value, fast_float::parse_options(fast_float::general, decimal));
+  return parsed.ec == std::errc() && parsed.ptr == end && std::isfinite(value) ? value : kNaN;
+}
 
 std::optional<double> parse_cell(std::string_view cell) {
   if (is_missing_number(cell)) return kNaN;

@@ -10,6 +10,9 @@ namespace restrap {
 /// A plain number such as -1.5e3: NaN if the cell is missing, nothing if it is anything else.
 std::optional<double> parse_cell(std::string_view cell);
 
+/// The quick case: a finite number with nothing around it or between its digits. Else NaN.
+double plain_value(std::string_view cell, char decimal);
+
 /// Missing where a number should be: "", "NA", "-", "." and the like.
 bool is_missing_number(std::string_view cell);
 /// Missing where a label should be. "-" and "none" can be labels.

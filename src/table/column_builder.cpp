@@ -36,7 +36,7 @@ void ColumnBuilder::reserve(size_t rows) {
   if (wants_labels) column_.labels.codes.reserve(rows);
 }
 
-void ColumnBuilder::add_number(std::string_view cell) {
+void ColumnBuilder::add_odd_number(std::string_view cell) {
   const auto value = number_in(cell, style_);
   if (!value && !column_.first_text) {
     column_.first_text = {numbers_.size(), std::string(cell), style_remedy(cell, style_)};

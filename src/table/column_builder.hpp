@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <span>
 #include <string>
@@ -46,7 +47,13 @@ class ColumnBuilder {
     using is_transparent = void;
   };
 
-  void add_number(std::string_view cell);
+  void add_number(std::string_view cell) {
+    const double value = style_.symbol.empty() ? plain_value(cell, style_.decimal) : kNaN;
+    if (std::isnan(value)) return add_odd_number(cell);
+    column_.has_number = true;
+    numbers_.push_back(value);
+  }
+  void add_odd_number(std::string_view cell);
   void add_label(std::string_view cell);
 
   NumberStyle style_;

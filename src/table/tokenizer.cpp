@@ -91,7 +91,7 @@ std::string_view Tokenizer::with_tabs_for_gaps(std::string_view lines) {
 void Tokenizer::add_cell(const char* text, size_t size) {
   if (text == nullptr && skips_empty_cells_) return;
   row_.add({text, size});
-  check_sizes(size);
+  if (size > kLargestCell || row_.size() > kMostColumns) check_sizes(size);
 }
 
 void Tokenizer::end_row(int terminator) {
