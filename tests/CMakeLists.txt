@@ -9,7 +9,7 @@ target_link_libraries(restrap_tests PRIVATE restrap restrap_deps::GoogleTest res
 
 # Compiling the tests takes longer than running them, so only the helpers' loops are optimised.
 target_compile_options(restrap_tests PRIVATE -O0)
-set(hot_helpers helpers/assertions.cpp helpers/samples.cpp)
+set(hot_helpers helpers/assertions.cpp helpers/samples.cpp helpers/textbook.cpp)
 set_source_files_properties(${hot_helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 target_precompile_headers(restrap_tests PRIVATE
   <gtest/gtest.h> <algorithm> <cmath> <functional> <numeric> <optional> <span> <stop_token> <variant>)
@@ -21,3 +21,6 @@ foreach(shard RANGE 1 ${shards})
   set_tests_properties(unit_${shard} PROPERTIES
     ENVIRONMENT "GTEST_TOTAL_SHARDS=${shards};GTEST_SHARD_INDEX=${index}")
 endforeach()
+
+add_test(NAME install COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/install/run ${PROJECT_BINARY_DIR})
+set_tests_properties(install PROPERTIES LABELS project)

@@ -1,0 +1,94 @@
+#include <algorithm>
+
+#include "helpers/assertions.hpp"
+#include "helpers/bound_formula.hpp"
+#include "helpers/textbook.hpp"
+#include "scheme/scheme.hpp"
+#include "statistic/quantile_spread.hpp"
+
+namespace restrap::testing {
+namespace {
+
+// Each aggregate on tied and on distinct data, under resamples of it.
+void each_draw(const std::function<void(const Textbook&, const BoundFormula&, const Draw&,
+                                        const Numbers& x, const Numbers& y)>& check) {
+  const std::vector<std::pair<Numbers, Numbers>> data = {
+      {kSmallX, kSmallY},
+      {affine(integers(40, 4, 1), 0.1, 1), affine(integers(40, 3, 2), 1, 1)},
+      {lognormal(50, 3), exponential(50, 4)}};
+  for (const auto& [x, y] : data) {
+    for (const Textbook& aggregate : textbook_aggregates()) {
+      SCOPED_TRACE(aggregate.formula);
+      const BoundFormula bound(aggregate.formula, x, y, Design(x.size()));
+      Randomness random(Key(1), 0);
+      Draw draw(bound.part().design());
+      for (int round = 0; round < 8; ++round) {
+        check(aggregate, bound, draw, repeated(x, draw.weights), repeated(y, draw.weights));
+        redraw(random, draw);
+      }
+    }
+  }
+}
+
+TEST(AggregateLeaves, AValueUnderWeightsIsThatOfTheRepeatedRows) {
+  each_draw([](const Textbook& aggregate, const BoundFormula& bound, const Draw& draw,
+               const Numbers& x, const Numbers& y) {
+    Progress progress;
+    Evaluator evaluator(bound.plan(), false);
+    DrawEvaluator()(bound.part(), 0, draw, 0, evaluator, progress);
+    evaluator.run(1);
+    EXPECT_NEAR(evaluator.values()[0], aggregate.value(x, y), 1e-10);
+  });
+}
+
+TEST(AggregateLeaves, LeavingOutARowOfAResampleMatchesRecomputing) {
+  each_draw([](const Textbook&, const BoundFormula& bound, const Draw& draw, const Numbers&,
+               const Numbers&) {
+    for (size_t index = 0; index < bound.part().size(); ++index) {
+      const Leaf& leaf = bound.part().leaf(index);
+      Numbers shortcut(draw.weights.size());
+      ASSERT_TRUE(leaf.without_each_row(draw, shortcut));
+      Numbers recomputed(shortcut.size());
+      for (size_t row = 0; row < shortcut.size(); ++row) {
+        Draw reduced = draw;
+        reduced.weights[row] -= 1;
+        reduced.settle();
+        if (draw.weights[row] == 0) shortcut[row] = 0;
+        if (draw.weights[row] > 0) recomputed[row] = leaf.value(reduced);
+      }
+      EXPECT_TRUE(all_near(shortcut, recomputed));
+    }
+  });
+}
+
+double exact_variance(Numbers values, double q) {
+  std::sort(values.begin(), values.end());
+  const QuantileSpread spread(q, values.size());
+  const auto rank = static_cast<size_t>(q * (values.size() - 1.0));
+  return spread.variance(std::span(values).subspan(rank - spread.lead(), spread.width()));
+}
+
+TEST(AggregateQuantileSpread, IsTheVarianceOverAllResamples) {
+  for (const Numbers& x :
+       {Numbers{3, 8}, lognormal(4, 1), lognormal(5, 2), Numbers{1, 2, 2, 2, 9}}) {
+    for (const double q : {0.0, 0.1, 0.25, 0.5, 0.62, 0.99, 1.0}) {
+      const Numbers all = every_resample(
+          x.size(), [&](const Picks& rows) { return quantile_of(picked(x, rows), q); });
+      EXPECT_TRUE(near(exact_variance(x, q), variance_of(all) * (1 - 1.0 / all.size()))) << q;
+    }
+  }
+}
+
+TEST(AggregateQuantileSpread, ItsWindowLosesNothingInALargeSample) {
+  const Numbers x = lognormal(5000, 1);
+  for (const auto& [formula, q] : {std::pair("median(x)", 0.5), {"p99.9(x)", 0.999}}) {
+    Progress progress;
+    const BoundFormula bound(formula, x, x, Design(x.size()));
+    const Numbers drawn =
+        resample(bound.plan(), Key(1), 200'000, false, Workers(1, progress)).values;
+    EXPECT_TRUE(has_moments(drawn, mean_of(drawn), exact_variance(x, q))) << formula;
+  }
+}
+
+}  // namespace
+}  // namespace restrap::testing
