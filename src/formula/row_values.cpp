@@ -102,6 +102,10 @@ void request_columns(const Syntax& expression, std::string_view formula, Request
       request_columns(child, formula, request);
     } else if (child.kind == Kind::name) {
       use(child, Request::View::numbers);
+      if (&child == &expression.children.back() && expression.children[0].kind == Kind::name) {
+        request.uses.back().where.insert(
+            0, fmt::format(" If it is a text, put it in quotes: \"{}\".", printable(child.text)));
+      }
       use(child, Request::View::labels);
     }
   }

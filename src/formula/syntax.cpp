@@ -54,7 +54,7 @@ bool continues_name(char c) { return starts_name(c) || is_digit(c) || c == '.'; 
 // Precedence climbing.
 class Parser {
  public:
-  explicit Parser(std::string_view formula) : formula_(formula) {}
+  Parser(std::string_view formula, size_t start) : formula_(formula), at_(start) {}
 
   Syntax whole() {
     Syntax parsed = expression(kComparison);
@@ -181,7 +181,7 @@ class Parser {
   }
 
   std::string_view formula_;
-  size_t at_ = 0;
+  size_t at_;
   size_t depth_ = 0;
 };
 
@@ -192,11 +192,16 @@ bool Syntax::same_as(const Syntax& other) const {
          std::ranges::equal(children, other.children, &Syntax::same_as);
 }
 
-Syntax parse_formula(std::string_view formula) {
+Syntax parse_formula(std::string_view formula, size_t start) {
   if (formula.size() > kLongestFormula) {
     fail("The formula has {} characters; the limit is {}.", formula.size(), kLongestFormula);
   }
-  return Parser(formula).whole();
+  return Parser(formula, start).whole();
+}
+
+std::string_view text_in(std::string_view formula, const Syntax& node) {
+  return node.kind == Kind::name ? node.text
+                                 : trimmed(formula.substr(node.begin, node.end - node.begin));
 }
 
 std::vector<std::string> function_names() {

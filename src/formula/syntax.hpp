@@ -29,7 +29,11 @@ struct Syntax {
 inline constexpr size_t kLongestFormula = 4000;
 inline constexpr size_t kDeepestFormula = 100;
 
-Syntax parse_formula(std::string_view formula);
+/// Of the text from `start` on.
+Syntax parse_formula(std::string_view formula, size_t start = 0);
+
+/// The part of the formula that the node stands for; of a name, without its backticks.
+std::string_view text_in(std::string_view formula, const Syntax& node);
 
 /// The names of the functions that work on a number, such as log.
 std::vector<std::string> function_names();

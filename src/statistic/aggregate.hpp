@@ -8,6 +8,8 @@
 
 namespace restrap {
 
+struct Metric;
+
 /// What one use of an aggregate is applied to.
 struct Arguments {
   const Variable& x;
@@ -43,6 +45,7 @@ struct Aggregate {
   const Parameter* parameter = nullptr;  ///< a constant after the columns
   double fixed_parameter = 0;
   bool needs_order = false;
+  const Metric* metric = nullptr;  ///< if set, it makes the columns from a truth and a prediction
 };
 
 std::span<const Aggregate> catalogue();

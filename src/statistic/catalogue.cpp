@@ -1,8 +1,30 @@
 #include <cmath>
 
-#include "statistic/aggregate.hpp"
+#include "statistic/metric.hpp"
 
 namespace restrap {
+namespace {
+
+Aggregate::Family family_of(const Metric& metric) {
+  using Family = Aggregate::Family;
+  if (metric.form == Metric::Form::mean) return Family::mean;
+  if (metric.form == Metric::Form::root_mean) return Family::deviation;
+  return metric.build == aggregates::cor ? Family::correlation : Family::other;
+}
+
+std::vector<Aggregate> with_metrics(std::vector<Aggregate> all) {
+  for (const Metric& metric : metrics()) {
+    all.push_back({.name = metric.name,
+                   .usage = metric.usage,
+                   .build = metric.build,
+                   .family = family_of(metric),
+                   .columns = {Aggregate::Domain::any, Aggregate::Domain::any},
+                   .metric = &metric});
+  }
+  return all;
+}
+
+}  // namespace
 
 std::span<const Aggregate> catalogue() {
   namespace build = aggregates;
@@ -14,7 +36,7 @@ std::span<const Aggregate> catalogue() {
       "at least 0 and below 0.5", [](double share) { return share >= 0 && share < 0.5; }};
   static constexpr Aggregate::Parameter kLag = {
       "a whole number, 1 or more", [](double lag) { return lag >= 1 && lag == std::floor(lag); }};
-  static const std::vector<Aggregate> all = {
+  static const std::vector<Aggregate> all = with_metrics({
       {"count", "count(x)", build::count},
       {"sum", "sum(x)", build::sum},
       {"mean", "mean(x)", build::mean, Family::mean},
@@ -47,7 +69,7 @@ std::span<const Aggregate> catalogue() {
        .build = build::autocor,
        .parameter = &kLag,
        .needs_order = true},
-  };
+  });
   return all;
 }
 

@@ -1,7 +1,9 @@
 #include "statistic/definition.hpp"
 
 #include <algorithm>
+#include <cmath>
 
+#include "formula/classes.hpp"
 #include "formula/row_values.hpp"
 #include "statistic/callback_leaf.hpp"
 #include "support/fail.hpp"
@@ -45,10 +47,33 @@ std::string suggest_name(std::string_view wanted) {
                                     {"correlation", "cor"},
                                     {"pearson", "cor"},
                                     {"ln", "log"},
-                                    {"percentile", "quantile"}}) {
+                                    {"percentile", "quantile"},
+                                    {"roc_auc", "auc"},
+                                    {"sensitivity", "recall"},
+                                    {"logloss", "log_loss"}}) {
     if (same_ignoring_case(wanted, other)) wanted = ours;
   }
   return did_you_mean(names, wanted);
+}
+
+// A part of a formula with one call in it, as slope * call + offset. The slope is NaN if it is not
+// of that form.
+struct Line {
+  double slope;
+  double offset;
+};
+
+Line line_of(const Syntax& node) {
+  if (node.kind == Kind::number) return {0, node.number};
+  if (node.kind != Kind::operation) return {1, 0};
+  const Line a = line_of(node.children.front());
+  const Line b = node.children.size() > 1 ? line_of(node.children.back()) : Line{0, 0};
+  const double offset = apply(node.op, a.offset, b.offset);
+  if (a.slope == 0 && b.slope == 0) return {0, offset};
+  if (node.op == Op::multiply) return {a.slope * b.offset + b.slope * a.offset, offset};
+  if (node.op == Op::divide && b.slope == 0) return {a.slope / b.offset, offset};
+  const bool is_linear = node.op == Op::add || node.op == Op::subtract || node.op == Op::negate;
+  return {is_linear ? apply(node.op, a.slope, b.slope) : kNaN, offset};
 }
 
 }  // namespace
@@ -127,6 +152,12 @@ Definition::Call Definition::check_call(const Syntax& node) {
   }
   for (size_t position = 0; position < aggregate->columns.size(); ++position) {
     check_rows(node.children[position]);
+  }
+  if (aggregate->metric != nullptr) {
+    call.columns = add_metric_columns(node, *aggregate->metric);
+    return call;
+  }
+  for (size_t position = 0; position < aggregate->columns.size(); ++position) {
     call.columns.push_back(add_argument(node.children[position], *aggregate, position));
   }
   if (takes_parameter) {
@@ -146,13 +177,26 @@ size_t Definition::add_argument(const Syntax& expression, const Aggregate& aggre
     return known.expression.same_as(expression) && known.takes_logs == takes_logs;
   });
   if (found == arguments_.end()) {
-    found = arguments_.insert(found, {.expression = expression, .takes_logs = takes_logs});
+    found = arguments_.insert(
+        found, {.expression = expression, .takes_logs = takes_logs, .is_only_counted = true});
+  }
+  if (aggregate.build != aggregates::count || is_placeholder(expression)) {
+    found->is_only_counted = false;
   }
   if (aggregate.columns[position] > found->domain) {
     found->domain = aggregate.columns[position];
     found->user = aggregate.name;
   }
   return found - arguments_.begin();
+}
+
+std::vector<size_t> Definition::add_metric_columns(const Syntax& call, const Metric& metric) {
+  std::vector<size_t> columns;
+  for (const Metric::Column make : metric.columns) {
+    columns.push_back(arguments_.size());
+    arguments_.push_back({.expression = call, .metric = &metric, .make = make});
+  }
+  return columns;
 }
 
 double Definition::constant(const Syntax& node, const Aggregate& aggregate) const {
@@ -173,13 +217,15 @@ std::string Definition::formula() const {
   return text;
 }
 
-std::string Definition::text_of(const Argument& argument) const {
-  const Syntax& node = argument.expression;
-  return node.kind == Kind::name ? node.text : name().substr(node.begin, node.end - node.begin);
-}
-
 const Definition::Call* Definition::sole_call() const {
   return !is_function() && syntax_.kind != Kind::operation ? calls_.data() : nullptr;
+}
+
+std::optional<Definition::Rescaled> Definition::rescaled_call() const {
+  if (calls_.size() != 1) return std::nullopt;
+  const Line line = line_of(syntax_);
+  if (line.slope == 0 || !std::isfinite(line.slope + line.offset)) return std::nullopt;
+  return Rescaled{calls_.data(), line.slope, line.offset};
 }
 
 void Definition::set_bare_column(const std::string& column) {
@@ -194,7 +240,13 @@ void Definition::request_columns(Request& request) const {
   for (const std::string& column : statistic_.columns()) request.uses.push_back({column});
   for (const Argument& argument : arguments_) {
     if (is_function() || is_placeholder(argument.expression)) continue;
-    restrap::request_columns(argument.expression, name(), request);
+    if (argument.metric != nullptr) {
+      restrap::request_columns(call_of(argument), request);
+    } else if (argument.is_only_counted) {
+      request_classes(argument.expression, name(), request);
+    } else {
+      restrap::request_columns(argument.expression, name(), request);
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 
 #include "formula/syntax.hpp"
 #include "restrap/statistic.hpp"
-#include "statistic/aggregate.hpp"
+#include "statistic/metric_inputs.hpp"
 #include "table/table.hpp"
 
 namespace restrap {
@@ -20,6 +20,10 @@ class Definition {
     Aggregate::Domain domain = Aggregate::Domain::any;
     bool takes_logs = false;
     std::string_view user{};  ///< the aggregate that restricts its domain
+    /// If set, the expression is a call of this metric, and the column is one that it makes.
+    const Metric* metric = nullptr;
+    Metric::Column make = nullptr;
+    bool is_only_counted = false;  ///< so it may be text
   };
 
   struct Call {
@@ -33,11 +37,20 @@ class Definition {
   const std::string& name() const { return statistic_.name(); }
   /// The name with the column filled in, such as mean(ms) for mean.
   std::string formula() const;
-  std::string text_of(const Argument& argument) const;
+  MetricCall call_of(const Argument& argument) const {
+    return {*argument.metric, argument.expression, name()};
+  }
   const std::vector<Argument>& arguments() const { return arguments_; }
   const std::vector<Call>& calls() const { return calls_; }
   /// The call, if the statistic is one aggregate and nothing else.
   const Call* sole_call() const;
+  /// One call in other units: times `scale`, plus `offset`.
+  struct Rescaled {
+    const Call* call;
+    double scale;
+    double offset;
+  };
+  std::optional<Rescaled> rescaled_call() const;
   bool is_function() const { return static_cast<bool>(statistic_.function()); }
 
   /// Whether it needs to be told its column, as a bare `mean` does.
@@ -53,6 +66,7 @@ class Definition {
   void check_rows(const Syntax& node) const;
   Call check_call(const Syntax& node);
   size_t add_argument(const Syntax& expression, const Aggregate& aggregate, size_t position);
+  std::vector<size_t> add_metric_columns(const Syntax& call, const Metric& metric);
   double constant(const Syntax& node, const Aggregate& aggregate) const;
   std::string where(const Syntax& node) const { return point_at(name(), node.begin, node.end); }
 

@@ -1,13 +1,15 @@
 #include "verb/study.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <tuple>
 
+#include "formula/classes.hpp"
 #include "formula/row_values.hpp"
-#include "kernel/reductions.hpp"
+#include "procedure/metric_intervals.hpp"
 #include "statistic/reshape.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "verb/usable_rows.hpp"
 
 namespace restrap {
 namespace {
@@ -34,26 +36,36 @@ Request request_for(const std::vector<Definition>& definitions, const Options& o
   return request;
 }
 
-void check_values(const Definition& definition, const Definition::Argument& argument,
-                  const Values& values, const Table& table, const auto& is_used) {
+void check_domain(const Definition& definition, const Definition::Argument& argument,
+                  const Values& values, const Table& table, const MissingRows& unused) {
   using Domain = Aggregate::Domain;
-  if (argument.domain == Domain::any && all_finite(values)) return;
-  for (size_t row = 0; row < values.size(); ++row) {
-    if (!is_used(row)) continue;
-    const double value = values[row];
-    if (!std::isfinite(value)) {
-      fail(
-          "{} has no finite value in {}. Look for a division by 0, or the log or root of a "
-          "number that has none.",
-          in_quotes(definition.text_of(argument)), table.place(row));
-    }
-    if ((argument.domain == Domain::not_negative && value < 0) ||
-        (argument.domain == Domain::positive && value <= 0)) {
-      fail("{} needs {} to be {}, but it is {} in {}.", argument.user,
-           in_quotes(definition.text_of(argument)),
-           argument.domain == Domain::positive ? "above 0" : "0 or more", value, table.place(row));
-    }
+  for (size_t row = 0; argument.domain != Domain::any && row < values.size(); ++row) {
+    const bool is_positive = argument.domain == Domain::positive;
+    if (unused.has(row) || (is_positive ? values[row] > 0 : values[row] >= 0)) continue;
+    fail("{} needs {} to be {}, but it is {} in {}.", argument.user,
+         in_quotes(text_in(definition.name(), argument.expression)),
+         is_positive ? "above 0" : "0 or more", values[row], table.place(row));
   }
+}
+
+void check_positive_applies(const std::vector<Definition>& definitions, const Options& options) {
+  const auto takes_classes = [](const Definition::Argument& argument) {
+    return argument.metric != nullptr && argument.metric->takes != Metric::Takes::numbers;
+  };
+  const auto has_classes = [&](const Definition& definition) {
+    return std::ranges::any_of(definition.arguments(), takes_classes);
+  };
+  if (options.positive.empty() || std::ranges::any_of(definitions, has_classes)) return;
+  fail("--positive applies only to a metric of classes, such as auc(truth, score).");
+}
+
+std::pair<double, double> range_of(const Aggregate& aggregate) {
+  using Family = Aggregate::Family;
+  if (aggregate.metric != nullptr) return {aggregate.metric->lowest, aggregate.metric->highest};
+  if (aggregate.family == Family::correlation) return {-1, 1};
+  const bool is_spread =
+      aggregate.family == Family::variance || aggregate.family == Family::deviation;
+  return {is_spread ? 0 : -kInfinity, kInfinity};
 }
 
 }  // namespace
@@ -64,6 +76,7 @@ Study::Study(const Data& data, const Statistics& statistics, Job& job)
       request_(request_for(definitions_, job.options)),
       table_(load_table(data, request_)),
       design_columns_(table_, job.options, job.settings) {
+  check_positive_applies(definitions_, job.options);
   job.note(table_.notes);
   if (request_.all_numbers) choose_bare_column(request_for({}, job.options));
 }
@@ -88,7 +101,7 @@ void Study::choose_bare_column(const Request& taken) {
   }
   for (Definition& definition : definitions_) {
     if (!definition.is_bare()) continue;
-    definition.set_bare_column(numeric.back());
+    definition.set_bare_column(numeric.front());
     if (numeric.size() > 1) {
       fail("{} has several numeric columns: {}. Name one, as in -s '{}'.", table_.source(),
            listed(numeric), printable(definition.formula()));
@@ -100,48 +113,47 @@ MissingRows Study::incomplete_rows(const Definition& definition) const {
   MissingRows missing;
   design_columns_.mark_missing(missing);
   for (const auto& argument : definition.arguments()) {
-    mark_missing(argument.expression, table_, missing);
+    if (argument.metric != nullptr) {
+      mark_missing(definition.call_of(argument), table_, missing);
+    } else if (argument.is_only_counted) {
+      mark_missing_classes(argument.expression, table_, missing);
+    } else {
+      mark_missing(argument.expression, table_, missing);
+    }
   }
-  if (!missing.any()) return missing;
-  size_t dropped = 0;
-  size_t first = 0;
-  for (size_t row = table_.rows(); row-- > 0;) {
-    dropped += missing.has(row) ? 1 : 0;
-    first = missing.has(row) ? row : first;
-  }
-  const std::string formula = printable(definition.formula());
-  if (!job_.settings.drops_missing) {
-    fail("A value that {} needs is missing in {}, and --missing is error.", formula,
-         table_.place(first));
-  }
-  if (dropped == table_.rows()) fail("Every row lacks a value that {} needs.", formula);
-  job_.record.warnings.push_back(
-      {"missing",
-       fmt::format(
-           "{}: dropped {} of {} for a missing value, the first in {}. That is fair only if "
-           "values are missing by chance; --missing error refuses such rows.",
-           formula, with_commas(static_cast<double>(dropped)),
-           counted(static_cast<double>(table_.rows()), "row"), table_.place(first))});
+  report_missing(missing, table_, definition.formula(), job_);
   return missing;
 }
 
 std::vector<Values> Study::argument_values(const Definition& definition,
                                            const MissingRows& missing) const {
+  const MissingRows unused = unused_rows(missing, table_, job_.options);
+  const auto numbers = [&](const Syntax& expression) {
+    return finite_values(expression, definition.name(), table_, unused, job_);
+  };
   std::vector<Values> columns;
-  std::vector<std::string> unmatched;
+  const Syntax* last_call = nullptr;
+  MetricInputs inputs;
   for (const auto& argument : definition.arguments()) {
-    Values values = row_values(argument.expression, table_, unmatched);
-    check_values(definition, argument, values, table_,
-                 [&](size_t row) { return !missing.has(row) && design_columns_.is_present(row); });
+    if (argument.metric != nullptr) {
+      if (last_call == nullptr || !last_call->same_as(argument.expression)) {
+        last_call = &argument.expression;
+        inputs = read_inputs(definition.call_of(argument), table_, unused, job_.options.positive,
+                             numbers);
+        if (!inputs.note.empty()) job_.note({inputs.note});
+      }
+      columns.push_back(argument.make(inputs.truth, inputs.prediction));
+      continue;
+    }
+    const bool is_text = argument.is_only_counted && is_text_column(argument.expression, table_);
+    Values values = is_text ? std::vector(table_.rows(), 1.0) : numbers(argument.expression);
+    check_domain(definition, argument, values, table_, unused);
     if (argument.takes_logs) {
       std::vector<double> logs(values.size());
       apply(Op::log, values.data(), values.data(), logs.data(), logs.size());
       values = std::move(logs);
     }
     columns.push_back(std::move(values));
-  }
-  for (std::string& message : unmatched) {
-    job_.record.warnings.push_back({"unmatched", std::move(message)});
   }
   return columns;
 }
@@ -179,13 +191,30 @@ std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample
 }
 
 Subject subject_for(const Definition& definition) {
-  using Family = Aggregate::Family;
   Subject subject;
-  if (const auto* call = definition.sole_call()) subject.family = call->aggregate->family;
-  if (subject.family == Family::variance || subject.family == Family::deviation) subject.lowest = 0;
-  if (subject.family == Family::correlation) {
-    subject.lowest = -1;
-    subject.highest = 1;
+  const auto ranks_scores = [](const Definition::Call& call) {
+    const Metric* metric = call.aggregate->metric;
+    return metric != nullptr && metric->form == Metric::Form::ranks;
+  };
+  if (!definition.is_function() && std::ranges::all_of(definition.calls(), ranks_scores)) {
+    subject.own_choice = [](Bootstrap& bootstrap, const Confidence& /*confidence*/) {
+      return choose_for_ranks(bootstrap);
+    };
+  }
+  const auto rescaled = definition.rescaled_call();
+  if (!rescaled) return subject;
+
+  const Aggregate& aggregate = *rescaled->call->aggregate;
+  subject.family = aggregate.family;
+  subject.scale = rescaled->scale;
+  subject.offset = rescaled->offset;
+  const auto [lowest, highest] = range_of(aggregate);
+  std::tie(subject.lowest, subject.highest) = std::minmax(
+      {subject.scale * lowest + subject.offset, subject.scale * highest + subject.offset});
+  if (const Metric* metric = aggregate.metric) {
+    subject.own_choice = [metric](Bootstrap& bootstrap, const Confidence& confidence) {
+      return choose_for_metric(*metric, bootstrap, confidence);
+    };
   }
   return subject;
 }

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "model/dataset.hpp"
+
+namespace restrap {
+
+/// One factor of a model over the rows of a table.
+struct FactorValues {
+  std::string name;
+  Values values;                      ///< numbers, or places in `levels`
+  std::vector<std::string> levels{};  ///< of a category, the reference first
+};
+
+/// The product of its factors.
+using TermValues = std::vector<FactorValues>;
+
+/// The columns of these terms at these rows. A category has a column for each level but the
+/// reference, or with `every_level` for all of them.
+Features code_features(std::span<const TermValues> terms, std::span<const Row> rows,
+                       bool every_level);
+
+/// The median of a few of the values at these rows.
+double typical_of(std::span<const double> values, std::span<const Row> rows);
+
+}  // namespace restrap

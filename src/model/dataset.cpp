@@ -1,0 +1,33 @@
+#include "model/dataset.hpp"
+
+#include <fmt/core.h>
+
+#include "support/text.hpp"
+
+namespace restrap {
+
+void refuse(const Unfit& unfit, std::span<const std::string> names, std::string_view where,
+            std::string_view remedy) {
+  std::vector<std::string> blamed;
+  for (const size_t column : unfit.columns) {
+    if (column > 0) blamed.push_back(names[column]);
+  }
+  if (unfit.cause == Unfit::Cause::separated) {
+    throw NoFit(fmt::format(
+        "In {}, {} can separate some rows of one class from all of the other, so logistic "
+        "regression has no finite fit. Leave out or merge what separates them{}.",
+        where, listed(blamed), remedy));
+  }
+  if (blamed.size() == 1) {
+    throw NoFit(fmt::format(
+        "In {}, {} never varies, so its effect cannot be estimated. Leave it out, or merge a rare "
+        "category with another{}.",
+        where, listed(blamed), remedy));
+  }
+  throw NoFit(fmt::format(
+      "In {}, these columns are collinear, so their effects cannot be told apart: {}. Leave one "
+      "out, or merge a rare category with another{}.",
+      where, listed(blamed), remedy));
+}
+
+}  // namespace restrap

@@ -1,0 +1,109 @@
+#include "procedure/trial.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "inference/distribution.hpp"
+#include "kernel/reductions.hpp"
+#include "procedure/out_of_bag.hpp"
+
+namespace restrap {
+namespace {
+
+bool is_auc(const Metric* metric) { return metric->name == "auc"; }
+
+Vector defined_among(std::span<const double> values) {
+  Vector defined;
+  std::ranges::copy_if(values, std::back_inserter(defined),
+                       [](double x) { return std::isfinite(x); });
+  return defined;
+}
+
+double mean_of_defined(std::span<const double> values) {
+  const Vector defined = defined_among(values);
+  return total(defined) / static_cast<double>(defined.size());
+}
+
+}  // namespace
+
+Round Splitting::round(size_t index, const Units& units, const Grouping& grouping,
+                       const Response& response, const Key& key) const {
+  const Generator random(key, Purpose::folds, index, folds);
+  if (is_bootstrap()) return out_of_bag(units, grouping, random);
+  if (kind == Kind::shuffled) return shuffled_folds(units, folds, grouping, response, random);
+  return kind == Kind::forward ? forward_folds(units, folds, grouping.gap)
+                               : contiguous_folds(units, folds);
+}
+
+Trial::Trial(const Splitting& splitting, const Units& units, const Grouping& grouping,
+             const Response& response, std::span<const Metric* const> metrics, const Key& key)
+    : splitting_(splitting), response_(response), metrics_(metrics) {
+  constexpr size_t kMostPairs = 10'000;
+  for (size_t index = 0; index < splitting.rounds; ++index) {
+    rounds_.push_back(splitting.round(index, units, grouping, response, key));
+  }
+  if (std::ranges::any_of(metrics, is_auc) && rounds_[0].training == Round::Training::rest &&
+      has_one_sided_fold(rounds_[0], response)) {
+    pairs_.emplace(units, response, kMostPairs, Generator(key, Purpose::folds, 0, 0));
+  }
+}
+
+size_t Trial::fits() const {
+  return splitting_.rounds * splitting_.folds + (pairs_ ? pairs_->round.folds.size() : 0);
+}
+
+double Trial::test_ratio() const {
+  size_t trained = 0;
+  for (size_t fold = 0; fold < splitting_.folds; ++fold) trained += rounds_[0].train_size(fold);
+  return static_cast<double>(rounds_[0].held.size()) / static_cast<double>(trained);
+}
+
+Trial::Outcome Trial::run(const Predictor& predictor, bool of_folds, const Workers& workers) const {
+  Outcome outcome{std::vector<Predictions>(rounds_.size()), {}};
+  std::vector by_round(metrics_.size(), std::vector<MetricScores>(rounds_.size()));
+  for_each_round(rounds_.size(), workers, [&](size_t index, const Workers& own) {
+    const Round& round = rounds_[index];
+    const Predictions& made = outcome.predictions[index] =
+        predict_round(predictor, response_, round, own);
+    for (size_t m = 0; m < metrics_.size(); ++m) {
+      by_round[m][index] = score_round(*metrics_[m], response_, round, made, of_folds);
+    }
+  });
+  std::optional<Predictions> fitted;
+  if (splitting_.kind == Splitting::Kind::blended) {
+    fitted = predict_round(predictor, response_, training_round(response_.values.size()), workers);
+  }
+  for (size_t m = 0; m < metrics_.size(); ++m) {
+    const Metric& metric = *metrics_[m];
+    MetricScores& scores = outcome.scores.emplace_back();
+    Vector pooled;
+    for (const MetricScores& each : by_round[m]) {
+      pooled.push_back(each.pooled);
+      scores.folds.insert(scores.folds.end(), each.folds.begin(), each.folds.end());
+    }
+    scores.pooled = mean_of_defined(pooled);
+    if (pairs_ && is_auc(&metric)) {
+      scores.pooled =
+          pairs_->auc(response_, predict_round(predictor, response_, pairs_->round, workers));
+    } else if (splitting_.is_bootstrap() && is_of_row_terms(metric)) {
+      const double term = out_of_bag_term(metric, response_, rounds_, outcome.predictions);
+      scores.pooled =
+          from_mean_term(metric, fitted ? blended_term(metric, response_, term, *fitted) : term);
+    }
+  }
+  return outcome;
+}
+
+bool is_of_row_terms(const Metric& metric) {
+  return metric.form == Metric::Form::mean || metric.form == Metric::Form::root_mean;
+}
+
+CorrectedMean::CorrectedMean(std::span<const double> scores, double test_ratio)
+    : mean(mean_of_defined(scores)) {
+  const Vector defined = defined_among(scores);
+  const auto count = static_cast<double>(defined.size());
+  error = count > 1 ? moments_of(defined).deviation * std::sqrt(1 / count + test_ratio) : kNaN;
+  df = count - 1;
+}
+
+}  // namespace restrap

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cmath>
+
+#include "engine/replicates.hpp"
+#include "inference/p_values.hpp"
+#include "model/regression.hpp"
+
+namespace restrap {
+
+/// One weight for each unit in each draw: all the patterns, if there are no more than `most`.
+class WildWeights {
+ public:
+  enum class Kind : uint8_t { rademacher, webb };
+
+  WildWeights(Kind kind, size_t units, size_t most, const Key& key);
+
+  /// How many patterns there are; infinite past 1e308.
+  double patterns() const { return std::pow(values_.size(), units_); }
+  double log10_patterns() const { return static_cast<double>(units_) * std::log10(values_.size()); }
+  size_t draws() const { return draws_; }
+  bool is_exact() const { return patterns() <= static_cast<double>(draws_); }
+
+  /// A row for each of these units, with a draw of the batch in each lane.
+  void fill(size_t batch, Range units, Matrix& out, std::vector<uint32_t>& scratch) const;
+
+ private:
+  Vector values_;
+  size_t units_;
+  size_t draws_;
+  Key key_;
+  size_t run_;   ///< one random index picks the weights of this many lanes
+  Vector runs_;  ///< every such run
+};
+
+/// The wild bootstrap-t of one least-squares coefficient. A draw's estimate is linear in the null
+/// value and its variance quadratic, so one pass serves every null (Roodman and others, 2019).
+class WildBootstrap {
+ public:
+  /// `error` is the coefficient's HC1 or CR1 standard error.
+  WildBootstrap(const Regression& regression, size_t coefficient, double error,
+                const WildWeights& weights, const Workers& workers);
+
+  /// With the residuals of the fit itself.
+  Replicates unrestricted() const;
+  /// The t statistics with the residuals of a fit that has this value imposed.
+  Vector statistics(double null) const;
+  PValues test(double null) const;
+
+ private:
+  /// At a distance d from the estimate, in units of `unit_`, a draw's change is change + d shift,
+  /// and its variance is squares + 2d cross + d^2 shift_squares.
+  struct Terms {
+    double change;
+    double shift;
+    double squares;
+    double cross;
+    double shift_squares;
+  };
+
+  double estimate_;
+  double error_;
+  double unit_;
+  double correction_;
+  bool is_exact_;
+  std::vector<Terms> draws_;
+};
+
+}  // namespace restrap
