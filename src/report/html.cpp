@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/html_tables.hpp"
+#include "report/markup.hpp"
+#include "restrap/report.hpp"
+#include "support/text.hpp"
+
+namespace restrap {
+namespace {
+
+// The policy is a second guard: even unescaped text could run no script and fetch nothing.
+constexpr std::string_view kHead = R"(<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<style>
+body { font: 15px/1.5 Helvetica, Arial, sans-serif; color: #1a1a1a; background: #fff;
+  max-width: 860px; margin: 2em auto; padding: 0 1em; overflow-wrap: anywhere }
+h1 { font-size: 1.5em }
+h2 { font-size: 1.1em; margin: 1.6em 0 .4em }
+svg { max-width: 100%; height: auto }
+.table { overflow-x: auto }
+table { border-collapse: collapse; font-size: .9em; font-variant-numeric: tabular-nums }
+th, td { text-align: left; padding: .25em 1.1em .25em 0; border-bottom: 1px solid #ddd;
+  white-space: nowrap }
+th { border-color: #1a1a1a }
+.warning { border-left: 4px solid #d55e00; background: #fdf3ec; padding: .5em .8em }
+pre { background: #f4f4f4; padding: .7em; white-space: pre-wrap }
+footer { color: #595959; font-size: .9em; margin-top: 2em }
+@media print { th, td { white-space: normal } svg, tr { break-inside: avoid } }
+</style>
+)";
+
+std::string notes_html(const Record& record) {
+  std::vector<std::string> notes = record.notes;
+  for (const Result& result : record.results) {
+    for (const Interval& interval : result.intervals) {
+      if (interval.name != "auto") continue;
+      const std::string note = fmt::format("auto chose {}: {}.", interval.method, interval.reason);
+      if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
+    }
+  }
+  std::string text;
+  for (const std::string& note : notes) text += "<li>" + escaped(note) + "</li>\n";
+  return text.empty() ? "" : "<h2>Notes</h2>\n<ul>\n" + text + "</ul>\n";
+}
+
+}  // namespace
+
+std::string to_html(const Record& record, const std::string& command) {
+  std::string page(kHead);
+  page += fmt::format("<title>restrap {0}</title>\n</head>\n<body>\n<h1>restrap {0}</h1>\n",
+                      escaped(record.command));
+  for (const Warning& warning : record.warnings) {
+    page += fmt::format("<p class=\"warning\"><strong>Warning ({}):</strong> {}</p>\n",
+                        escaped(warning.code), escaped(warning.message));
+  }
+  page += to_svg(record) + html_tables(record) + notes_html(record);
+  if (!record.methods.empty()) page += "<h2>Methods</h2>\n<p>" + escaped(record.methods) + "</p>\n";
+  if (!command.empty()) page += "<h2>To reproduce</h2>\n<pre>" + escaped(command) + "</pre>\n";
+  page += "<footer>restrap " + escaped(record.version);
+  if (record.resamples > 0) page += ", " + counted(static_cast<double>(record.resamples), "resample");
+  if (record.seed) page += fmt::format(", seed {}", *record.seed);
+  return page + "</footer>\n</body>\n</html>\n";
+}
+
+}  // namespace restrap
