@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cctype>
+#include <filesystem>
 
 #include "restrap/error.hpp"
 #include "support/fail.hpp"
@@ -50,12 +52,18 @@ void add_file_options(CLI::App& command, const Verb& verb, Arguments& arguments)
 
 void add_output_options(CLI::App& command, Arguments& arguments) {
   const auto add = [&](const char* name, std::string& path, const char* help) {
-    command.add_option(name, path, help)->type_name("FILE")->group("Output");
+    const auto take = [name, &path](const std::string& text) {
+      if (text.empty()) fail("{} needs a file's name.", name);
+      path = text;
+    };
+    command.add_option_function<std::string>(name, take, help)->type_name("FILE")->group("Output");
   };
   command.add_option("--format", arguments.format, "text (default), json or csv")
       ->type_name("FORMAT")
       ->group("Output");
   add("-o,--output", arguments.output, "Write the result here, not to standard output");
+  add("--plot", arguments.plot, "Draw the result in this SVG file");
+  add("--report", arguments.report, "Write one HTML page with the figure, tables and methods");
   add("--save-replicates", arguments.replicates, "Write every replicate to this CSV file");
   if (command.get_name() != "cv") return;
   add("--save-folds", arguments.folds, "Write each row's fold to this CSV file");
@@ -104,6 +112,25 @@ void add_verb(CLI::App& app, const Verb& verb, Arguments& arguments) {
   add_file_options(command, verb, arguments);
   add_output_options(command, arguments);
   command.allow_extras();
+}
+
+// A name such as figure.png would promise what the file is not.
+void check_extension(std::string_view option, const std::string& path,
+                     std::initializer_list<std::string_view> allowed) {
+  const std::string extension = std::filesystem::path(path).extension();
+  if (extension.empty() || is_one_of(extension, allowed)) return;
+  fail("{0} writes a {1} file, so its name cannot end in {2}. Give one that ends in {1}.", option,
+       *allowed.begin(), printable(extension));
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("-_./,:=%+@").find(c) != std::string_view::npos;
+  };
+  if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  return quoted + "'";
 }
 
 [[noreturn]] void refuse_extra(const CLI::App& command, const std::string& word) {
@@ -163,7 +190,20 @@ std::optional<Arguments> parse_arguments(int count, const char* const* words) {
     arguments.options.samples =
         File{.path = arguments.samples, .encoding = arguments.file.encoding};
   }
+  check_extension("--plot", arguments.plot, {".svg"});
+  check_extension("--report", arguments.report, {".html", ".htm"});
+  arguments.words.assign(words + 2, words + count);
   return arguments;
+}
+
+std::string Arguments::command_line(std::optional<uint64_t> seed) const {
+  std::string line = "restrap " + verb;
+  const auto end_of_options = std::ranges::find(words, "--");
+  for (auto word = words.begin();; ++word) {
+    if (word == end_of_options && seed && !options.seed) line += fmt::format(" --seed {}", *seed);
+    if (word == words.end()) return line;
+    line += " " + shell_word(*word);
+  }
 }
 
 }  // namespace restrap::cli

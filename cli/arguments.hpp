@@ -10,17 +10,22 @@ namespace restrap::cli {
 
 struct Arguments {
   std::string verb;
+  std::vector<std::string> words;  ///< all that follow the verb
   std::vector<std::string> inputs;
   std::vector<std::string> statistics;  ///< or model formulas
   Options options;
   File file;  ///< how to read the inputs
   std::string format = "text";
   std::string output;
+  std::string plot;
+  std::string report;
   std::string replicates;
   std::string folds;
   std::string predictions;
   std::string samples;
 
+  /// As a shell takes it, with the seed if that was drawn.
+  std::string command_line(std::optional<uint64_t> seed) const;
   File input(size_t index = 0) const {
     File named = file;
     named.path = inputs[index];

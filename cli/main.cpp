@@ -2,9 +2,11 @@
 #include <array>
 #include <csignal>
 #include <cstdio>
+#include <functional>
 #include <new>
 
 #include "arguments.hpp"
+#include "memory.hpp"
 #include "outputs.hpp"
 #include "restrap/restrap.hpp"
 #include "terminal.hpp"
@@ -36,20 +38,30 @@ int run(const Arguments& arguments) {
       to_text, to_json, to_csv}[choice_of("format", arguments.format, {"text", "json", "csv"})];
   std::vector<std::string> inputs = arguments.inputs;
   inputs.push_back(arguments.samples);
-  check_outputs({arguments.output, arguments.replicates, arguments.folds, arguments.predictions},
-                inputs);
-  const Record record = compute(arguments);
+  const auto report = [&](const Record& record) {
+    return to_html(record, arguments.command_line(record.seed));
+  };
+  std::vector<std::pair<std::string, std::function<std::string(const Record&)>>> writers = {
+      {arguments.output.empty() ? "-" : arguments.output, write},
+      {arguments.plot, to_svg},
+      {arguments.report, report},
+      {arguments.replicates, replicates_csv},
+      {arguments.folds, folds_csv},
+      {arguments.predictions, predictions_csv}};
+  std::erase_if(writers, [](const auto& writer) { return writer.first.empty(); });
+  std::vector<std::string> paths;
+  for (const auto& writer : writers) paths.push_back(writer.first);
+  check_outputs(paths, inputs);
 
-  std::vector<Output> outputs = {{arguments.output, write(record)}};
-  if (!arguments.replicates.empty())
-    outputs.push_back({arguments.replicates, replicates_csv(record)});
-  if (!arguments.folds.empty()) outputs.push_back({arguments.folds, folds_csv(record)});
-  if (!arguments.predictions.empty())
-    outputs.push_back({arguments.predictions, predictions_csv(record)});
+  const Record record = compute(arguments);
+  std::vector<Output> outputs;
+  for (const auto& [path, text_of] : writers) outputs.push_back({path, text_of(record)});
   write_outputs(outputs);
-  // CSV has no place for warnings, and in a file they could go unseen.
-  if (write == to_csv || !arguments.output.empty())
+  // CSV has no place for warnings or notes, and in a file they could go unseen.
+  if (write == to_csv || !arguments.output.empty()) {
+    for (const std::string& note : record.notes) std::fprintf(stderr, "%s\n", note.c_str());
     std::fputs(warnings_text(record).c_str(), stderr);
+  }
   return exit_status(record);
 }
 
@@ -58,6 +70,8 @@ int run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   restrap::cli::exit_on_interrupt();
+  restrap::cli::limit_memory_to_what_there_is();
+  std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends it quietly, whatever the parent had set
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like a full disk
   try {
     const auto arguments = restrap::cli::parse_arguments(count, words);

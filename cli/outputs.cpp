@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_stdout(const std::string& path) { return path.empty() || path == "-"; }
+bool is_stdout(const std::string& path) { return path == "-"; }
 
 // A device or a pipe is written in place: it cannot be replaced.
 bool is_stream(const std::string& path) {
@@ -76,6 +76,9 @@ class Drafts {
 }  // namespace
 
 void check_outputs(const std::vector<std::string>& paths, std::span<const std::string> inputs) {
+  if (std::ranges::count_if(paths, is_stdout) > 1) {
+    refuse("-", "it would get two outputs. Send the result elsewhere with -o");
+  }
   std::vector<fs::path> seen;
   for (const std::string& path : paths) {
     if (is_stream(path)) continue;

@@ -7,7 +7,7 @@
 namespace restrap::cli {
 
 struct Output {
-  std::string path;  ///< empty or "-" for standard output
+  std::string path;  ///< "-" for standard output
   std::string text;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <concepts>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <span>
@@ -13,13 +14,24 @@ namespace restrap {
 
 /// A named view of the caller's values. NaN, an empty text and "NA" are missing.
 struct Column {
+  using Cells = std::variant<std::span<const double>, std::span<const std::string>>;
+  /// Cells that are made only if the verb reads them. `as_labels` says that they will name groups.
+  struct Deferred {
+    size_t rows;
+    std::function<Cells(bool as_labels)> load;
+
+    size_t size() const { return rows; }
+  };
+
   Column(std::string heading, std::span<const double> numbers)
       : name(std::move(heading)), values(numbers) {}
   Column(std::string heading, std::span<const std::string> texts)
       : name(std::move(heading)), values(texts) {}
+  Column(std::string heading, Deferred cells)
+      : name(std::move(heading)), values(std::move(cells)) {}
 
   std::string name;
-  std::variant<std::span<const double>, std::span<const std::string>> values;
+  std::variant<std::span<const double>, std::span<const std::string>, Deferred> values;
 };
 
 /// A table of text, which may be gzipped, or an xlsx workbook. A verb reads only the columns that

@@ -63,7 +63,8 @@ std::string to_html(const Record& record, const std::string& command) {
   if (!record.methods.empty()) page += "<h2>Methods</h2>\n<p>" + escaped(record.methods) + "</p>\n";
   if (!command.empty()) page += "<h2>To reproduce</h2>\n<pre>" + escaped(command) + "</pre>\n";
   page += "<footer>restrap " + escaped(record.version);
-  if (record.resamples > 0) page += ", " + counted(static_cast<double>(record.resamples), "resample");
+  if (record.resamples > 0)
+    page += ", " + counted(static_cast<double>(record.resamples), "resample");
   if (record.seed) page += fmt::format(", seed {}", *record.seed);
   return page + "</footer>\n</body>\n</html>\n";
 }

@@ -72,9 +72,9 @@ void add_result(HtmlTable& table, const Result& result, const Record& record) {
   if (result.validation) table.set("metric", result.name);
   table.set("n", with_commas(static_cast<double>(result.n)));
   const bool is_truth = record.command == "simulate";
-  table.set(is_truth ? "true value" : (result.effect.empty() ? "estimate" : result.effect),
-            result.se > 0 ? estimate_text(result, result.estimate)
-                          : significant(result.estimate, 4));
+  table.set(
+      is_truth ? "true value" : (result.effect.empty() ? "estimate" : result.effect),
+      result.se > 0 ? estimate_text(result, result.estimate) : significant(result.estimate, 4));
   table.set("se", result.se, 3);
   if (record.command == "jackknife") table.set("bias", result.bias, 3);
   if (!result.intervals.empty()) set_interval(table, result.intervals[0], result);
@@ -141,7 +141,8 @@ std::string html_tables(const Record& record) {
     add_simulated(coverage, rates, *result);
     // Every comparison of one statistic has the same reference.
     const size_t first = previous != nullptr && previous->name == result->name ? 1 : 0;
-    for (size_t index = first; record.command == "compare" && index < result->groups.size(); ++index) {
+    for (size_t index = first; record.command == "compare" && index < result->groups.size();
+         ++index) {
       const GroupSummary& group = result->groups[index];
       groups.start_row();
       groups.set("formula", result->formula);

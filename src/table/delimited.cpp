@@ -1,7 +1,5 @@
 #include "table/delimited.hpp"
 
-#include <algorithm>
-
 #include "table/limits.hpp"
 #include "table/separator.hpp"
 #include "table/table_builder.hpp"
@@ -36,14 +34,7 @@ Table read_delimited(Bytes& bytes, const File& file, const Request& request) {
   if (file.sep) separator = file.sep;
   if (!separator) separator = find_separator(start, bytes.source(), request, file.decimal);
 
-  const double bytes_per_line = static_cast<double>(text.size() + 1) /
-                                static_cast<double>(std::ranges::count(text, '\n') + 1);
-  TableBuilder builder({.source = bytes.source(),
-                        .separator = *separator,
-                        .decimal = file.decimal,
-                        .expected_rows = static_cast<size_t>(static_cast<double>(bytes.expected()) /
-                                                             bytes_per_line)},
-                       request);
+  TableBuilder builder({bytes.source(), separator, file.decimal, bytes.expected()}, request);
   Tokenizer tokenizer(*separator, bytes.source(), [&](TextRow& row) { builder.add(row); });
   tokenizer.feed(start);
   for (text = std::string(); input.append_to(text); text.clear()) tokenizer.feed(text);

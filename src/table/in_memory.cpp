@@ -40,18 +40,36 @@ TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::s
   return column;
 }
 
+TableColumn view(const Column::Deferred& deferred, ColumnBuilder& builder, std::string_view name,
+                 std::vector<std::string>& notes) {
+  if (!builder.wants_numbers && !builder.wants_labels) return {};
+  return std::visit([&](auto cells) { return view(cells, builder, name, notes); },
+                    deferred.load(builder.wants_labels));
+}
+
+void pad(TableColumn& column, const ColumnBuilder& builder, size_t rows) {
+  if (builder.wants_labels) column.labels.codes.resize(rows, Labels::kMissing);
+  if (!builder.wants_numbers) return;
+  std::vector<double> numbers(column.numbers.begin(), column.numbers.end());
+  numbers.resize(rows, kNaN);
+  column.numbers = std::move(numbers);
+}
+
 size_t length(const Column& column) {
-  return std::visit([](auto values) { return values.size(); }, column.values);
+  return std::visit([](const auto& values) { return values.size(); }, column.values);
 }
 
 }  // namespace
 
 Table view_columns(std::span<const Column> columns, const Request& request) {
-  const size_t rows = columns.empty() ? 0 : length(columns[0]);
+  size_t rows = columns.empty() ? 0 : length(columns[0]);
+  for (const Column& column : columns) {
+    if (request.uneven_columns) rows = std::max(rows, length(column));
+  }
   if (rows >= UINT32_MAX) fail("The data has {} rows; the limit is 4 billion.", rows);
   std::vector<std::string> names;
   for (const Column& column : columns) {
-    if (length(column) != rows) {
+    if (length(column) != rows && !request.uneven_columns) {
       fail("Column {} has {} values but column {} has {}. They must be equally long.",
            in_quotes(column.name), length(column), in_quotes(columns[0].name), rows);
     }
@@ -62,8 +80,9 @@ Table view_columns(std::span<const Column> columns, const Request& request) {
   std::vector<std::string> notes;
   for (size_t i = 0; i < columns.size(); ++i) {
     viewed.push_back(
-        std::visit([&](auto values) { return view(values, builders[i], names[i], notes); },
+        std::visit([&](const auto& values) { return view(values, builders[i], names[i], notes); },
                    columns[i].values));
+    if (length(columns[i]) < rows) pad(viewed.back(), builders[i], rows);
   }
   Table table("the data", std::move(names), std::move(viewed), rows, {});
   table.notes = std::move(notes);

@@ -109,7 +109,7 @@ void check_row_names(const Trial& trial, std::string_view lines, const std::stri
     }
     return false;
   };
-  if (trial.count_data(has_fraction) < trial.fitting) return;
+  if (trial.fitting == 0 || trial.count_data(has_fraction) < trial.fitting) return;
   fail(
       "Line {} of {} has {} cells, but the header has {}. If a number has a comma in it, put it in "
       "quotes or part the columns with semicolons. If the rows start with names, start the "

@@ -49,7 +49,8 @@ void TableBuilder::start() {
   choose_styles(evidence);
   if (request_.uneven_columns) check_replicates(evidence);
   // Room to spare costs nothing until it is written to, and saves a copy.
-  const size_t room = origin_.expected_rows + origin_.expected_rows / 8;
+  const size_t row_size = std::max(first_size_ / first_rows_.size(), frame_.width);
+  const size_t room = origin_.expected_bytes / row_size / 8 * 9;
   for (const size_t cell : wanted_) builders_[cell].reserve(room);
   lines_.reserve(room);
   totals_.emplace(builders_, data, frame_.holds_numbers, origin_.source);

@@ -20,7 +20,7 @@ class TableBuilder {
     std::string source;
     std::optional<Separator> separator{};  ///< none for a worksheet
     std::optional<char> decimal{};
-    size_t expected_rows = 0;
+    uint64_t expected_bytes = 0;
   };
 
   TableBuilder(Origin origin, const Request& request);

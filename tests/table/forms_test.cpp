@@ -178,6 +178,11 @@ TEST(TableRefusals, NameTheLineAndTheCause) {
   }
 }
 
+// Inputs that once crashed the reader under the fuzzer.
+TEST(TableRefusals, CoverWhatFuzzingFound) {
+  EXPECT_REFUSED(read_bytes("a,1e,\rb,,5;c\nd,5;c\n", kBare), "no rows");
+}
+
 TEST(TableNotes, SayWhatWasLeftOut) {
   const Table table = read_bytes("Trial 7\n\nid;dose\n;mg\na;1,5\nb;2,5\nTotal;4\n", {{{"dose"}}});
   EXPECT_TRUE(mentions(notes_of(table), {"line 1", "Trial 7", "line 4", "units", "decimal mark",
@@ -214,6 +219,10 @@ TEST(TableColumns, MayEndAtDifferentRows) {
     EXPECT_EQ(numbers_of(table, "a"), Numbers({1, 2, 3, 4})) << text;
     EXPECT_TRUE(all_near(numbers_of(table, "b"), Numbers{5, kNaN, kNaN, kNaN})) << text;
   }
+  const Numbers longer = {1, 2, 3};
+  const Numbers shorter = {5};
+  EXPECT_TRUE(all_near(numbers_of(load_table({{"b", shorter}, {"a", longer}}, request), "b"),
+                       Numbers{5, kNaN, kNaN}));
   const Request doses = {.uses = {{"0"}, {"10"}}, .uneven_columns = true};
   EXPECT_EQ(numbers_of(read_bytes("0,10\n1,2\n3,4\n", doses), "10"), Numbers({2, 4}));
   EXPECT_REFUSED(read_bytes("a  b\n1  5\n   6\n2  7\n", request), "Line 3", "NA");

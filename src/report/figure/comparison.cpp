@@ -38,8 +38,8 @@ std::string located_column(const std::string& formula) {
   if (open == std::string::npos || formula.find(')') + 1 != formula.size()) return "";
   const std::string name = formula.substr(0, open);
   const bool is_percentile = name.size() > 1 && name[0] == 'p' && name[1] >= '0' && name[1] <= '9';
-  if (!is_percentile && !is_one_of(name, {"mean", "median", "geomean", "trimmed_mean", "quantile",
-                                          "min", "max"})) {
+  if (!is_percentile &&
+      !is_one_of(name, {"mean", "median", "geomean", "trimmed_mean", "quantile", "min", "max"})) {
     return "";
   }
   std::string column = formula.substr(open + 1, formula.find_first_of(",)", open) - open - 1);
@@ -110,11 +110,11 @@ void draw_two_groups(Drawing& drawing, const Result& result, const Groups& group
   constexpr double kEffectRoom = 150;
   const Forest::Row effect = row_of(result, "");
   const std::string column = located_column(result.formula);
-  const std::string interval = result.intervals.empty()
-                                   ? ""
-                                   : fmt::format(", its {} interval ({})",
-                                                 level_text(result.intervals[0].level),
-                                                 result.intervals[0].method);
+  const std::string interval =
+      result.intervals.empty()
+          ? ""
+          : fmt::format(", its {} interval ({})", level_text(result.intervals[0].level),
+                        result.intervals[0].method);
   drawing.start_panel(
       fmt::format("{} = {}", effect_name(result), effect.numbers),
       fmt::format("{} Right: the effect{}{}.", points_caption(groups, result), interval,
@@ -153,9 +153,10 @@ void draw_two_groups(Drawing& drawing, const Result& result, const Groups& group
 void draw_many_groups(Drawing& drawing, const Result& first, Groups groups) {
   const bool is_cut = groups.size() > kMostGroups;
   groups.resize(std::min(groups.size(), kMostGroups));
-  drawing.start_panel(first.formula + " by group",
-                      points_caption(groups, first) +
-                          (is_cut ? fmt::format(" These are the first {} groups.", kMostGroups) : ""));
+  drawing.start_panel(
+      first.formula + " by group",
+      points_caption(groups, first) +
+          (is_cut ? fmt::format(" These are the first {} groups.", kMostGroups) : ""));
   const double top = drawing.take(kPlotHeight + 58) + 14;
   draw_groups(drawing, groups, Axis(extent_of(groups).padded(), top + kPlotHeight, top),
               located_column(first.formula), kWidth - kMargin);

@@ -116,9 +116,9 @@ void Drawing::markers(std::vector<Point> points, const Marker& marker) {
                     : fmt::format("m-{0} -{0}l{1} {1}m0 -{1}l-{1} {1}", half, marker.size));
   body_ += "<path d=\"";
   for (const Point point : points) body_ += fmt::format("M{:g} {:g}{}", point.x, point.y, outline);
-  body_ += fmt::format(
-      "\" fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" stroke-linecap=\"round\"/>\n",
-      marker.colour, is_dot ? marker.size : 1.5);
+  body_ +=
+      fmt::format("\" fill=\"none\" stroke=\"{}\" stroke-width=\"{}\" stroke-linecap=\"round\"/>\n",
+                  marker.colour, is_dot ? marker.size : 1.5);
 }
 
 void Drawing::text(Point at, std::string_view words, const Font& font) {
@@ -131,7 +131,8 @@ void Drawing::text(Point at, std::string_view words, const Font& font) {
 }
 
 void Drawing::upright_text(Point centre, std::string_view words) {
-  body_ += fmt::format("<g transform=\"translate({:.1f} {:.1f}) rotate(-90)\">", centre.x, centre.y);
+  body_ +=
+      fmt::format("<g transform=\"translate({:.1f} {:.1f}) rotate(-90)\">", centre.x, centre.y);
   text({0, 0}, words, kCentred);
   body_ += "</g>\n";
 }

@@ -37,7 +37,8 @@ std::string to_svg(const Record& record) {
     kind->second.draw(drawing, record, all[index]);
   }
   if (all.size() > kMostSeries) {
-    drawing.caption(fmt::format("These are the first {} of {} statistics.", kMostSeries, all.size()));
+    drawing.caption(
+        fmt::format("These are the first {} of {} statistics.", kMostSeries, all.size()));
   }
   return drawing.svg();
 }

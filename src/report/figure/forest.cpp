@@ -34,8 +34,8 @@ void draw_row(Drawing& drawing, const Forest::Row& row, const Axis& axis, double
 
 Forest::Row row_of(const Result& result, std::string label) {
   Forest::Row row = {std::move(label), result.estimate};
-  row.numbers = result.se > 0 ? estimate_text(result, result.estimate)
-                              : significant(result.estimate, 4);
+  row.numbers =
+      result.se > 0 ? estimate_text(result, result.estimate) : significant(result.estimate, 4);
   if (!result.intervals.empty()) {
     row.low = result.intervals[0].low;
     row.high = result.intervals[0].high;
@@ -55,7 +55,8 @@ void draw_bars(Drawing& drawing, const Histogram& histogram, const Axis& axis, d
   };
   for (size_t bin = 0; bin < histogram.counts.size(); ++bin) {
     if (histogram.counts[bin] == 0 || edge(bin) == edge(bin + 1)) continue;
-    const double size = std::max(0.6, height * static_cast<double>(histogram.counts[bin]) / tallest);
+    const double size =
+        std::max(0.6, height * static_cast<double>(histogram.counts[bin]) / tallest);
     // Narrow bars overlap a little, or seams would show between them.
     const double width = edge(bin + 1) - edge(bin);
     const double end = edge(bin + 1) + std::copysign(1, width) * (std::abs(width) > 5 ? -0.7 : 0.4);

@@ -92,7 +92,8 @@ void draw_influence(Drawing& drawing, const Record& /*record*/, const Series& se
     draw_stems(drawing, *series[index]);
   }
   if (series.size() > kMostPanels) {
-    drawing.caption(fmt::format("These are the first {} of {} groups.", kMostPanels, series.size()));
+    drawing.caption(
+        fmt::format("These are the first {} of {} groups.", kMostPanels, series.size()));
   }
 }
 
@@ -113,8 +114,9 @@ void draw_volcano(Drawing& drawing, const Record& /*record*/, const Series& seri
   };
   std::array<double, 3> counts{};
   for (const auto& each : tested) ++counts[kind_of(*each.second)];
-  drawing.start_panel(counted(static_cast<double>(series.size()), "feature"),
-                      "A flat top is the least p that the arrangements allow. The strongest are named.");
+  drawing.start_panel(
+      counted(static_cast<double>(series.size()), "feature"),
+      "A flat top is the least p that the arrangements allow. The strongest are named.");
   drawing.legend({{kKinds[2], fmt::format("maxT p at most 0.05 ({})", with_commas(counts[2]))},
                   {kKinds[1], fmt::format("only q at most 0.05 ({})", with_commas(counts[1]))},
                   {kKinds[0], fmt::format("neither ({})", with_commas(counts[0]))}});

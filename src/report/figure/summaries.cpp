@@ -24,7 +24,6 @@ void draw_rates(Drawing& drawing, const Result& result) {
     forest.rows.push_back(rate_row(each.method, each.coverage, each.coverage_error));
     forest.rows.back().numbers +=
         ", width " + (std::isinf(each.median_width) ? "open" : significant(each.median_width, 3));
-    forest.reference = 100 * each.level;
   }
   if (!forest.rows.empty()) {
     drawing.start_panel("Coverage of " + subject,
