@@ -73,11 +73,11 @@ void draw_scores(Drawing& drawing, const Record& /*record*/, const Series& serie
   for (const Result* result : series) {
     if (!result->validation) continue;
     const Validation& validation = *result->validation;
-    Forest& forest = validation.against.empty() ? scores : differences;
+    Forest& forest = result->effect.empty() ? scores : differences;
     Forest::Row& row =
         forest.rows.emplace_back(row_of(*result, result->group.value_or(validation.model)));
     // The scores of single rows would spread far wider than anything else.
-    if (!validation.scheme.starts_with("leave-one-out")) row.cloud = validation.folds;
+    if (validation.fold_count < result->n) row.cloud = validation.folds;
     row.marks = {{kTraining, validation.training}, {kBaseline, validation.baseline}};
   }
   drawing.start_panel("Held-out " + metric, series[0]->design + with_intervals(series) + ".");
