@@ -1,6 +1,7 @@
 // Times one verb in process, and prints its best time in seconds.
 // usage: restrap_bench VERB FOLDER FORMULA [OPTION=VALUE...]
-// FOLDER has a file of raw doubles for each column. The option avx512=off does what it says.
+// FOLDER has a file of raw doubles for each column; for features, FORMULA is such a folder for the
+// sample sheet. The option avx512=off does what it says.
 #include <hwy/targets.h>
 
 #include <algorithm>
@@ -21,6 +22,7 @@ const std::map<std::string, Verb> kVerbs = {
     {"compare",
      [](auto& data, auto& formula, auto& options) { return compare(data, formula, options); }},
     {"test", [](auto& data, auto& formula, auto& options) { return test(data, formula, options); }},
+    {"features", [](auto& data, auto&, auto& options) { return features(data, options); }},
     {"jackknife",
      [](auto& data, auto& formula, auto& options) { return jackknife(data, formula, options); }},
     {"regress",
@@ -28,17 +30,28 @@ const std::map<std::string, Verb> kVerbs = {
     {"cv", [](auto& data, auto& formula, auto& options) { return cv(data, {formula}, options); }},
 };
 
-std::map<std::string, std::vector<double>> read_columns(const std::filesystem::path& folder) {
-  std::map<std::string, std::vector<double>> columns;
-  for (const auto& file : std::filesystem::directory_iterator(folder)) {
-    std::vector<double>& values = columns[file.path().stem()];
-    values.resize(file.file_size() / sizeof(double));
-    std::ifstream(file.path(), std::ios::binary)
-        .read(reinterpret_cast<char*>(values.data()),
-              static_cast<std::streamsize>(file.file_size()));
+class Folder {
+ public:
+  explicit Folder(const std::filesystem::path& path) {
+    for (const auto& file : std::filesystem::directory_iterator(path)) {
+      std::vector<double>& values = columns_[file.path().stem()];
+      values.resize(file.file_size() / sizeof(double));
+      std::ifstream(file.path(), std::ios::binary)
+          .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(file.file_size()));
+    }
   }
-  return columns;
-}
+
+  /// The columns in the order of their names.
+  restrap::Data data() const {
+    std::vector<restrap::Column> columns;
+    columns.reserve(columns_.size());
+    for (const auto& [name, values] : columns_) columns.emplace_back(name, values);
+    return columns;
+  }
+
+ private:
+  std::map<std::string, std::vector<double>> columns_;
+};
 
 restrap::Options read_options(std::span<char*> words) {
   restrap::Options options{.seed = 1, .threads = 1};
@@ -62,10 +75,11 @@ int main(int count, char** words) try {
   using Clock = std::chrono::steady_clock;
   if (count < 4) throw restrap::Error("usage: restrap_bench VERB FOLDER FORMULA [OPTION=VALUE...]");
   const Verb verb = kVerbs.at(words[1]);
-  const auto values = read_columns(words[2]);
-  std::vector<restrap::Column> columns;
-  for (const auto& [name, column] : values) columns.emplace_back(name, column);
-  const restrap::Options options = read_options({words + 4, words + count});
+  const Folder folder(words[2]);
+  const restrap::Data columns = folder.data();
+  restrap::Options options = read_options({words + 4, words + count});
+  std::optional<Folder> sheet;
+  if (words[1] == std::string_view("features")) options.samples = sheet.emplace(words[3]).data();
 
   std::chrono::duration<double> best = std::chrono::hours(24);
   const auto start = Clock::now();

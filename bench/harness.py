@@ -1,6 +1,7 @@
 """Data, clocks and tables for the benchmarks."""
 
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -115,3 +116,23 @@ def ratio_row(work: str, time_taken: float, peers: Mapping[str, float], target: 
 
 def limit_row(work: str, measured: str, target: str, holds: bool) -> None:
     row(work, measured, target + ("" if holds else ", MISSED"))
+
+
+def peak_megabytes(words: list[str]) -> float:
+    """Measured from a small parent, since a child starts with its parent's peak."""
+    script = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return float(subprocess.check_output([sys.executable, "-c", script, *words])) / 1000
+
+
+def time_row(work: str, seconds: float, most: float) -> None:
+    limit_row(work, duration(seconds), duration(most), seconds <= most)
+
+
+def command_time(*words: str) -> float:
+    """The whole command's best time on one thread."""
+    line = [str(COMMAND), *words, "--threads", "1"]
+    return best_time(lambda: subprocess.run(line, check=True, stdout=subprocess.DEVNULL))

@@ -1,7 +1,5 @@
 """The bootstrap against scipy, foostrap, tsbootstrap and R's boot."""
 
-import subprocess
-import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +11,7 @@ from foostrap import foostrap
 from scipy import stats
 
 import harness
-from harness import Array, Data, duration, limit_row, lognormal, ours, scaled_time, shared
+from harness import Array, Data, limit_row, lognormal, ours, scaled_time, shared
 
 RESAMPLES = 10_000
 
@@ -114,16 +112,6 @@ def against_peers() -> None:
             harness.ratio_row(f"{name}, n = {n:,}", taken, peer_times(statistic, data), target)
 
 
-def peak_megabytes(words: list[str]) -> float:
-    """Measured from a small parent, since a child starts with its parent's peak."""
-    script = (
-        "import resource, subprocess, sys;"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    return float(subprocess.check_output([sys.executable, "-c", script, *words])) / 1000
-
-
 def limits() -> None:
     harness.heading("Threads, BCa, memory and start-up", harness.LIMIT_COLUMNS)
     with shared(x=lognormal(100_000)) as data:
@@ -138,11 +126,10 @@ def limits() -> None:
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         np.savetxt(file.name, lognormal(1_000_000), "%.6f", header="x", comments="")
         for formula in ("mean", "p99"):
-            peak = peak_megabytes([str(harness.COMMAND), "ci", file.name, "-s", formula])
+            peak = harness.peak_megabytes([str(harness.COMMAND), "ci", file.name, "-s", formula])
             limit_row(f"memory, {formula} of a million rows", f"{peak:.0f} MB", "100 MB", peak < 100)
-    words = [str(harness.COMMAND), "ci", str(harness.ROOT / "examples/latency.csv")]
-    taken = harness.best_time(lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL))
-    limit_row("the whole command on 12 rows", duration(taken), "15 ms", taken < 0.015)
+    taken = harness.command_time("ci", str(harness.ROOT / "examples/latency.csv"))
+    harness.time_row("the whole command on 12 rows", taken, 0.015)
 
 
 def run() -> None:

@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-TABLES = ["intervals", "tests", "designs", "models", "files"]
+TABLES = ["intervals", "permutations", "designs", "models", "files"]
 
 
 def main() -> None:

@@ -102,6 +102,13 @@ Limits union_limits(Limits a, Limits b) {
   };
 }
 
+Limits rescaled_limits(Limits limits, double scale, double offset) {
+  return [=, limits = std::move(limits)](double p) {
+    const Limit limit = limits(scale < 0 ? 1 - p : p);
+    return Limit{scale * limit.value + offset, std::abs(scale) * limit.error, limit.support};
+  };
+}
+
 Limits bounded_limits(Limits limits, double lowest, double highest) {
   return [=, limits = std::move(limits)](double p) {
     const Limit limit = limits(p);

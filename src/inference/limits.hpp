@@ -39,6 +39,9 @@ Limits expanded_limits(Limits limits, double df, size_t strata);
 /// The wider of two methods at each end.
 Limits union_limits(Limits a, Limits b);
 
+/// For the statistic times `scale`, plus `offset`.
+Limits rescaled_limits(Limits limits, double scale, double offset);
+
 /// Cut to the values that the statistic can take.
 Limits bounded_limits(Limits limits, double lowest, double highest);
 

@@ -63,10 +63,7 @@ class Chooser {
     if (subject_.contrast > Contrast::difference) return choice;
     const double scale = subject_.scale;
     const double offset = subject_.contrast == Contrast::none ? subject_.offset : 0;
-    choice.limits = [=, own = choice.limits](double p) {
-      const Limit limit = own(scale < 0 ? 1 - p : p);
-      return Limit{scale * limit.value + offset, std::abs(scale) * limit.error, limit.support};
-    };
+    choice.limits = rescaled_limits(choice.limits, scale, offset);
     if (!choice.exact_test) return choice;
     choice.exact_test = [=, own = choice.exact_test](double null) {
       PValues p = own((null - offset) / scale);
@@ -110,10 +107,9 @@ class Chooser {
     const Limits limits = subject_.contrast == Contrast::difference
                               ? newcombe_limits(groups[0], groups[1])
                               : proportion_ratio_limits(groups[0], groups[1]);
-    const auto in_percent = [limits](double p) { return Limit{100 * (limits(p).value - 1)}; };
     return Choice{"newcombe",
                   "the values are 0 or 1, so the groups' binomial intervals are combined",
-                  subject_.contrast == Contrast::percent ? Limits(in_percent) : limits};
+                  subject_.contrast == Contrast::percent ? rescaled_limits(limits, 100, -100) : limits};
   }
 
   Choice for_quantiles() {

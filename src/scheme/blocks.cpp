@@ -31,18 +31,27 @@ void append_blocks(const Design& design, size_t stratum, Randomness& random,
   }
 }
 
-void draw_blocks(size_t stratum, Randomness& random, Draw& draw) {
-  const size_t earlier = draw.segments.size();
-  append_blocks(*draw.design, stratum, random, draw.segments);
-  // Mark where the coverage steps up and down, and then add up the steps.
-  const auto weights = draw.design->strata[stratum].of(draw.unit_weights());
-  for (const Segment& block : std::span(draw.segments).subspan(earlier)) {
-    const size_t end = block.first + block.length;
-    weights[block.first] += 1;
-    if (end >= weights.size()) weights[0] += 1;
-    weights[end >= weights.size() ? end - weights.size() : end] -= 1;
+// Marks where the coverage steps up and down, and then adds up the steps.
+void weigh_blocks(Draw& draw) {
+  const auto weights = draw.unit_weights();
+  std::ranges::fill(weights, 0);
+  const auto cover = [&](size_t begin, size_t end) {
+    weights[begin] += 1;
+    if (end < weights.size()) weights[end] -= 1;
+  };
+  for (const Segment& block : draw.segments) {
+    const Range stratum = draw.design->strata[block.stratum];
+    const size_t end = stratum.begin + block.first + block.length;
+    cover(stratum.begin + block.first, std::min(end, stratum.end));
+    if (end > stratum.end) cover(stratum.begin, end - stratum.size());
   }
-  for (size_t unit = 1; unit < weights.size(); ++unit) weights[unit] += weights[unit - 1];
+  int64_t covering = 0;
+  for (double& weight : weights) weight = static_cast<double>(covering += static_cast<int64_t>(weight));
+}
+
+void draw_blocks(size_t stratum, Randomness& random, Draw& draw) {
+  append_blocks(*draw.design, stratum, random, draw.segments);
+  if (stratum + 1 == draw.design->strata.size()) weigh_blocks(draw);
 }
 
 }  // namespace restrap

@@ -11,4 +11,7 @@ namespace restrap {
 void append_blocks(const Design& design, size_t stratum, Randomness& random,
                    std::vector<Segment>& segments);
 
+/// Sets the weights of the units from the draw's blocks.
+void weigh_blocks(Draw& draw);
+
 }  // namespace restrap
