@@ -27,6 +27,26 @@ constexpr double kKeyTolerance = 1e-12;
 
 using Table = std::array<Eight, kSubsets>;
 
+void split_tile(std::span<const Eight> tile, TileParts& parts) {
+  const Reals reals;
+  for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
+    auto sizes = hn::Zero(reals);
+    auto totals = hn::Zero(reals);
+    for (size_t sample = 0; sample < tile.size(); ++sample) {
+      const auto cell = hn::Load(reals, &tile[sample][lane]);
+      const auto value = hn::IfThenZeroElse(hn::IsNaN(cell), cell);
+      const auto present = hn::IfThenZeroElse(hn::IsNaN(cell), hn::Set(reals, 1));
+      hn::Store(value, reals, &parts.values[sample][lane]);
+      hn::Store(value * value, reals, &parts.squares[sample][lane]);
+      hn::Store(present, reals, &parts.present[sample][lane]);
+      sizes += present;
+      totals += value;
+    }
+    hn::Store(sizes, reals, &parts.sizes[lane]);
+    hn::Store(totals, reals, &parts.totals[lane]);
+  }
+}
+
 HWY_INLINE void fill_table(std::span<const Eight> run, Table& table) {
   const Reals reals;
   for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
@@ -199,10 +219,16 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace restrap {
 
+HWY_EXPORT(split_tile);
 HWY_EXPORT(subset_sums);
 HWY_EXPORT(sums_to_keys);
 HWY_EXPORT(groups_to_keys);
 HWY_EXPORT(count_extremes);
+
+void split_tile(std::span<const Eight> tile, TileParts& parts) {
+  for (auto* part : {&parts.values, &parts.squares, &parts.present}) part->resize(tile.size());
+  HWY_DYNAMIC_DISPATCH(split_tile)(tile, parts);
+}
 
 void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
                  std::span<Eight> sums) {

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 // Permutation tests of many features at once. A vector holds eight features, and the loops run
 // over arrangements.
@@ -13,6 +14,15 @@ inline constexpr size_t kTileWidth = 8;
 template <class T>
 struct alignas(64) PerFeature : std::array<T, kTileWidth> {};
 using Eight = PerFeature<double>;
+
+/// A tile's values with 0 for the missing ones, their squares, and 1 for each that is present.
+struct TileParts {
+  std::vector<Eight> values, squares, present;
+  Eight sizes{};
+  Eight totals{};
+};
+
+void split_tile(std::span<const Eight> tile, TileParts& parts);
 
 /// Samples are taken in runs of this many, and the sums of all subsets of a run are tabled.
 inline constexpr size_t kRunLength = 5;

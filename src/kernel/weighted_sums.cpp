@@ -27,11 +27,10 @@ constexpr double kSumScale = 0x1p62;
 
 constexpr size_t kTileRows = 256;
 constexpr size_t kFeaturesAtOnce = 5;
-constexpr size_t kAccumulators = HWY_MAX_BYTES == 64 || HWY_ARCH_ARM_A64 ? 20 : 12;
+constexpr size_t kAccumulators = HWY_MAX_BYTES == 64 || HWY_ARCH_ARM_A64 ? 20 : 10;
 
 struct Tile {
-  size_t rows;
-  std::array<LaneCounts, kTileRows> weights;
+  std::span<const LaneCounts> counts;
   alignas(64) std::array<std::array<double, kTileRows>, kFeaturesAtOnce> features;
   // Lane 8i + j is at 8j + i, which is how the shuffles deal the lanes out.
   std::array<LaneValues, kFeaturesAtOnce> sums;
@@ -51,21 +50,6 @@ void feature_values(const Feature& feature, size_t first_row, double scale, std:
   }
 }
 
-// False if some count is too large for one byte to encode.
-HWY_INLINE bool encode_weights(std::span<const LaneCounts> counts, Tile& tile) {
-  const Bytes bytes;
-  const auto table = hn::LoadDup128(bytes, kSeventhByte.data());
-  auto seen = hn::Zero(bytes);
-  for (size_t row = 0; row < counts.size(); ++row) {
-    for (size_t lane = 0; lane < kLanes; lane += HWY_MAX_BYTES) {
-      const auto cells = hn::Load(bytes, &counts[row][lane]);
-      seen = hn::Or(seen, cells);
-      hn::Store(hn::TableLookupBytes(table, cells), bytes, &tile.weights[row][lane]);
-    }
-  }
-  return hn::AllTrue(bytes, hn::Lt(seen, hn::Set(bytes, 16)));
-}
-
 // The shuffle that moves byte `byte` of each word to its seventh place and clears the rest.
 HWY_INLINE hn::Vec<Bytes> picker(uint64_t byte) {
   constexpr uint64_t kClear = 0x8000808080808080;
@@ -74,18 +58,23 @@ HWY_INLINE hn::Vec<Bytes> picker(uint64_t byte) {
   return hn::BitCast(Bytes(), hn::LoadDup128(hn::ScalableTag<uint64_t>(), words.data()));
 }
 
+// False if some count is too large for one byte to encode.
 template <size_t kFeatures>
-HWY_NOINLINE void multiply_tile(Tile& tile) {
+HWY_NOINLINE bool multiply_tile(Tile& tile) {
   constexpr size_t kPicks = std::min<size_t>(8, std::bit_floor(kAccumulators / kFeatures));
   const Reals reals;
+  const auto encoding = hn::LoadDup128(Bytes(), kSeventhByte.data());
+  auto seen = hn::Zero(Bytes());
   for (size_t lane = 0; lane < kLanes; lane += HWY_MAX_BYTES) {
     for (size_t first_pick = 0; first_pick < 8; first_pick += kPicks) {
       std::array<hn::Vec<Bytes>, kPicks> pickers;
       std::array<hn::Vec<Reals>, kPicks * kFeatures> sums;
       for (size_t j = 0; j < kPicks; ++j) pickers[j] = picker(first_pick + j);
       for (auto& sum : sums) sum = hn::Zero(reals);
-      for (size_t row = 0; row < tile.rows; ++row) {
-        const auto encoded = hn::Load(Bytes(), &tile.weights[row][lane]);
+      for (size_t row = 0; row < tile.counts.size(); ++row) {
+        const auto counts = hn::Load(Bytes(), &tile.counts[row][lane]);
+        const auto encoded = hn::TableLookupBytes(encoding, counts);
+        seen = hn::Or(seen, counts);
         std::array<hn::Vec<Reals>, kPicks> weights;
         for (size_t j = 0; j < kPicks; ++j) {
           weights[j] = hn::BitCast(reals, hn::TableLookupBytesOr0(encoded, pickers[j]));
@@ -104,15 +93,15 @@ HWY_NOINLINE void multiply_tile(Tile& tile) {
       }
     }
   }
+  return hn::AllTrue(Bytes(), hn::Lt(seen, hn::Set(Bytes(), kSeventhByte.size())));
 }
 
-HWY_NOINLINE void multiply_large_counts(std::span<const LaneCounts> counts, size_t features,
-                                        Tile& tile) {
+HWY_NOINLINE void multiply_large_counts(size_t features, Tile& tile) {
   for (size_t k = 0; k < features; ++k) {
     for (size_t lane = 0; lane < kLanes; ++lane) {
       double sum = 0;
-      for (size_t row = 0; row < tile.rows; ++row) {
-        sum = std::fma(counts[row][lane] * kWeightScale, tile.features[k][row], sum);
+      for (size_t row = 0; row < tile.counts.size(); ++row) {
+        sum = std::fma(tile.counts[row][lane] * kWeightScale, tile.features[k][row], sum);
       }
       tile.sums[k][lane % 8 * 8 + lane / 8] = sum;
     }
@@ -125,20 +114,14 @@ void add_weighted_sums(std::span<const LaneCounts> counts, size_t first_row,
                                        &multiply_tile<4>, &multiply_tile<kFeaturesAtOnce>};
   Tile tile;
   for (size_t start = 0; start < counts.size(); start += kTileRows) {
-    tile.rows = std::min(kTileRows, counts.size() - start);
-    const auto tile_counts = counts.subspan(start, tile.rows);
-    const bool encoded = encode_weights(tile_counts, tile);
+    tile.counts = counts.subspan(start, std::min(kTileRows, counts.size() - start));
     for (size_t first = 0; first < features.size(); first += kFeaturesAtOnce) {
       const size_t width = std::min(kFeaturesAtOnce, features.size() - first);
       for (size_t k = 0; k < width; ++k) {
         feature_values(features[first + k], first_row + start, kFeatureScale,
-                       {tile.features[k].data(), tile.rows});
+                       {tile.features[k].data(), tile.counts.size()});
       }
-      if (encoded) {
-        kMultipliers[width - 1](tile);
-      } else {
-        multiply_large_counts(tile_counts, width, tile);
-      }
+      if (!kMultipliers[width - 1](tile)) multiply_large_counts(width, tile);
       for (size_t k = 0; k < width; ++k) {
         for (size_t i = 0; i < 8; ++i) {
           for (size_t j = 0; j < 8; ++j) {

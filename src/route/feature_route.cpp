@@ -32,10 +32,7 @@ FeatureRoute::FeatureRoute(const Labelling& labelling, bool by_rank)
     : flips_(labelling.flips),
       by_rank_(by_rank),
       runs_((labelling.labels.size() + kRunLength - 1) / kRunLength),
-      groups_(labelling.groups),
-      values_(labelling.labels.size()),
-      squares_(values_),
-      present_(values_) {
+      groups_(labelling.groups) {
   for (const uint32_t label : labelling.labels) groups_[label].size += 1;
 }
 
@@ -64,28 +61,6 @@ void FeatureRoute::append(Arrangements& arrangements) {
   arrangements_ += arrangements.lanes();
 }
 
-void FeatureRoute::split_tile(std::span<const Eight> tile) {
-  Eight sizes{};
-  Eight totals{};
-  for (size_t sample = 0; sample < tile.size(); ++sample) {
-    Eight value = tile[sample];
-    Eight present;
-    Eight squared;
-    for (size_t i = 0; i < kTileWidth; ++i) {
-      present[i] = std::isnan(value[i]) ? 0 : 1;
-      value[i] = std::isnan(value[i]) ? 0 : value[i];
-      squared[i] = value[i] * value[i];
-      sizes[i] += present[i];
-      totals[i] += value[i];
-    }
-    values_[sample] = value;
-    present_[sample] = present;
-    squares_[sample] = squared;
-  }
-  sizes_ = sizes;
-  totals_ = totals;
-}
-
 // From t² as a function of the second group's sum s and sum of squares q.
 KeyFormula FeatureRoute::formula() const {
   const double a = groups_[0].size;
@@ -93,9 +68,9 @@ KeyFormula FeatureRoute::formula() const {
   const double per_sum = 1 / a + 1 / b;
   KeyFormula formula{};
   for (size_t i = 0; i < kTileWidth; ++i) {
-    const double n = sizes_[i];
+    const double n = tile_.sizes[i];
     if (flips_) {  // z² = 4s², and t² = 4s² (n - 1) / (n - 4s²)
-      formula.shift[i] = totals_[i] / 2;
+      formula.shift[i] = tile_.totals[i] / 2;
       formula.constant[i] = by_rank_ ? 0.25 : n / (4 * (n - 1));
       formula.per_sum[i] = by_rank_ ? 1 : 1 - 1 / (n - 1);
     } else if (by_rank_) {
@@ -115,13 +90,13 @@ KeyFormula FeatureRoute::formula() const {
 void FeatureRoute::sum_over(Group& group, bool with_squares) {
   group.sums.resize(arrangements_);
   group.squares.resize(with_squares ? arrangements_ : 0);
-  subset_sums(values_, group.picks, group.sums);
-  if (with_squares) subset_sums(squares_, group.picks, group.squares);
+  subset_sums(tile_.values, group.picks, group.sums);
+  if (with_squares) subset_sums(tile_.squares, group.picks, group.squares);
 }
 
 std::span<const Eight> FeatureRoute::keys(std::span<const Eight> tile) {
-  split_tile(tile);
-  const bool is_complete = std::ranges::min(sizes_) == static_cast<double>(tile.size());
+  split_tile(tile, tile_);
+  const bool is_complete = std::ranges::min(tile_.sizes) == static_cast<double>(tile.size());
   if (flips_ || (groups_.size() == 2 && is_complete)) {
     Group& other = groups_[1];
     sum_over(other, !flips_ && !by_rank_ && other.size != groups_[0].size);
@@ -134,7 +109,7 @@ std::span<const Eight> FeatureRoute::keys(std::span<const Eight> tile) {
     Eight size;
     size.fill(group.size);
     group.counts.assign(arrangements_, size);
-    if (!is_complete) subset_sums(present_, group.picks, group.counts);
+    if (!is_complete) subset_sums(tile_.present, group.picks, group.counts);
     sums.push_back({group.counts, group.sums, group.squares});
   }
   keys_.resize(arrangements_);

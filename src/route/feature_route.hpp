@@ -49,7 +49,6 @@ class FeatureRoute {
     std::vector<Eight> counts, sums, squares;
   };
 
-  void split_tile(std::span<const Eight> tile);
   KeyFormula formula() const;
   void sum_over(Group& group, bool with_squares);
 
@@ -58,8 +57,8 @@ class FeatureRoute {
   size_t runs_;
   size_t arrangements_ = 0;
   std::vector<Group> groups_;
-  std::vector<Eight> values_, squares_, present_, keys_;
-  Eight sizes_{}, totals_{};
+  TileParts tile_;
+  std::vector<Eight> keys_;
 };
 
 }  // namespace restrap
