@@ -118,10 +118,7 @@ void write(JsonWriter& json, const Result& result) {
   write_if_any(json, "influence", result.influence);
 }
 
-}  // namespace
-
-std::string to_json(const Record& record) {
-  JsonWriter json;
+std::string written(JsonWriter json, const Record& record) {
   json.object("", [&] {
     json.field("version", record.version);
     json.field("command", record.command);
@@ -138,5 +135,11 @@ std::string to_json(const Record& record) {
   });
   return json.finish();
 }
+
+}  // namespace
+
+std::string to_json(const Record& record) { return written(JsonWriter(), record); }
+
+std::string to_extended_json(const Record& record) { return written(JsonWriter(true), record); }
 
 }  // namespace restrap

@@ -8,7 +8,12 @@
 namespace restrap {
 
 void JsonWriter::field(std::string_view key, double value) {
-  literal(key, std::isfinite(value) ? fmt::format("{}", value + 0.0) : "null");
+  if (!std::isfinite(value)) {
+    const char* const spelled = std::isnan(value) ? "NaN" : (value > 0 ? "Infinity" : "-Infinity");
+    return literal(key, is_extended_ ? spelled : "null");
+  }
+  const std::string text = fmt::format("{}", value + 0.0);
+  literal(key, is_extended_ && text.find_first_of(".e") == std::string::npos ? text + ".0" : text);
 }
 
 void JsonWriter::field(std::string_view key, uint64_t value) {

@@ -11,6 +11,8 @@ namespace restrap {
 /// times the memory. Inside an array the key is empty.
 class JsonWriter {
  public:
+  explicit JsonWriter(bool is_extended = false) : is_extended_(is_extended) {}
+
   void field(std::string_view key, double value);
   void field(std::string_view key, uint64_t value);
   void field(std::string_view key, bool value);
@@ -50,6 +52,7 @@ class JsonWriter {
   void open(std::string_view key, char bracket);
   void close(char bracket);
 
+  bool is_extended_;
   std::string text_;
   size_t depth_ = 0;
   bool is_first_ = true;

@@ -7,6 +7,7 @@ namespace {
 
 void recompute_without_each_unit(const Leaf& leaf, const Draw& draw, Progress& progress,
                                  std::span<double> out) {
+  if (leaf.recompute_together(draw, progress, out)) return;
   Draw reduced = draw;
   reduced.segments.clear();
   for (size_t unit = 0; unit < out.size(); ++unit) {

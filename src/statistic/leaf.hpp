@@ -29,6 +29,11 @@ class Leaf {
   virtual bool without_each_cluster(const Draw& /*observed*/, std::span<double> /*out*/) const {
     return false;
   }
+  /// The value without one copy of each unit, where recomputing them together is cheaper.
+  virtual bool recompute_together(const Draw& /*draw*/, Progress& /*progress*/,
+                                  std::span<double> /*out*/) const {
+    return false;
+  }
   /// What one more copy of each row adds. Without this, the jackknife supplies it.
   virtual bool influence(const Draw& /*draw*/, std::span<double> /*out*/) const { return false; }
 
