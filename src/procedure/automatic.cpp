@@ -151,6 +151,9 @@ class Chooser {
   }
 
   Choice for_smooth() {
+    if (is_large_and_costly()) {
+      return {"bca", "at this size BCa is as accurate as bootstrap-t, and costs less", bca_method(bootstrap_)};
+    }
     Choice choice = studentized_choice();
     if (has_flat_resamples(bootstrap_)) {
       if (!only_sums() || parts_[0].design().blocks) {
@@ -183,6 +186,14 @@ class Chooser {
             union_limits(choice.limits, studentized_method(subsampled, smooth_scale()))};
   }
 
+  // Each resample's standard error takes a sum for every pair of leaves, or a pass for each scan.
+  bool is_large_and_costly() const {
+    return !diagnosis_.heavy_tail && std::ranges::all_of(parts_, [](const Part& part) {
+      const bool is_cheap = !part.leaves_if_all<SumLeaf>().empty() && part.size() <= 3;
+      return !is_cheap && part.design().draws_units() && part.design().units() >= 10'000;
+    });
+  }
+
   const Scale& smooth_scale() const {
     if (subject_.contrast != Contrast::none) return contrast_scale();
     const double estimate = bootstrap_.estimate();
@@ -200,8 +211,8 @@ class Chooser {
     Limits limits = studentized_method(bootstrap_, scale);
     if (&scale == &kPlainScale) return {"studentized", reason, std::move(limits)};
     const std::string name =
-        &scale == &kSquaredScale ? "variance" : (&scale == &kFisherScale ? "Fisher's z" : "log");
-    return {"transformed-t", reason + ", and works best on the " + name + " scale",
+        &scale == &kSquaredScale ? "the variance" : (&scale == &kFisherScale ? "Fisher's z" : "the log");
+    return {"transformed-t", reason + ", and works best on " + name + " scale",
             std::move(limits)};
   }
 

@@ -25,6 +25,7 @@ class Bootstrap {
   /// Call this first if the errors will be needed, so that the resamples are drawn only once.
   const Replicates& replicates_with_errors();
   const Replicates& replicates();
+  bool has_replicates() const { return replicates_.has_value(); }
   const SharedDistribution& distribution();
   const Moments& moments();
   /// Replicates this close to the estimate tie with it.

@@ -4,6 +4,7 @@
 #include "report/csv_cells.hpp"
 #include "report/models.hpp"
 #include "restrap/report.hpp"
+#include "support/fail.hpp"
 
 namespace restrap {
 namespace {
@@ -105,6 +106,7 @@ std::string replicates_csv(const Record& record) {
     text += cell(result.name + (result.group ? " [" + *result.group + "]" : "")) + ',';
     rows = std::max(rows, result.replicates.size());
   }
+  if (rows == 0) fail("There are no replicates to save: this run of {} drew none.", record.command);
   for (size_t row = 0; row < rows; ++row) {
     text.back() = '\n';
     for (const Result& result : record.results) {
@@ -113,7 +115,7 @@ std::string replicates_csv(const Record& record) {
       text += (has_value ? cell(result.replicates[row]) : "NA") + ',';
     }
   }
-  if (!text.empty()) text.back() = '\n';
+  text.back() = '\n';
   return text;
 }
 

@@ -70,6 +70,11 @@ bool Estimation::asks_for(std::string_view name) const {
 void Estimation::report(bool keep_replicates, Result& result, Warnings& warnings) {
   const auto& names = settings_.intervals;
   const bool has_auto = asks_for("auto");
+  if (names.empty() && !settings_.always_resamples && !leading().has_replicates()) {
+    result.se = leading().plan().kind() == Leaf::Kind::opaque ? kNaN : leading().analytic_error();
+    warn_of(diagnosis_, false, result, warnings);
+    return;
+  }
   // Whatever needs each resample's standard error goes first, so that they are drawn only once.
   for (const std::string& name : names) {
     const Method* method = find_method(name);

@@ -110,6 +110,7 @@ Settings::Settings(std::string_view verb, const Options& options)
     : confidence((check_applicable(verb, options), confidence_of(options))),
       intervals(intervals_of(verb, options)),
       wants_all(options.interval.size() == 1 && same_ignoring_case(options.interval[0], "all")),
+      always_resamples(verb != "compare" && verb != "test" && verb != "simulate"),
       resamples(resamples_of(options, confidence)),
       seed(options.seed ? *options.seed : std::random_device()()),
       drops_missing(choice_of("missing", options.missing, {"drop", "error"}) == 0) {
