@@ -53,6 +53,7 @@ struct Coverage {
   double miss_high_error = kNoValue;
   double median_width_error = kNoValue;
   double open = kNoValue;  ///< the share of intervals with an open end
+  double level = kNoValue;
 };
 
 /// How often something happened over simulated data sets, with its Monte Carlo standard error.

@@ -4,16 +4,21 @@
 #include <cmath>
 #include <vector>
 
+#include "kernel/reductions.hpp"
 #include "kernel/sort.hpp"
 
 namespace restrap {
 namespace {
 
-// How far each of the `count` largest distances exceeds the next, in rising order. Ties with that
-// threshold are left out, or rounded data would seem to have a tail of zeros and leaps.
+// How far each of the `count` furthest values exceeds the next, in rising order. Ties with that
+// threshold are left out, or rounded data would seem to have a tail of zeros and leaps. So is the
+// nearer side, whose end would do the same for skewed data.
 std::vector<double> exceedances(std::span<const double> values, double centre, size_t count) {
   std::vector<double> largest;
-  double threshold = -1;
+  const double reach = largest_distance(values, centre);
+  const auto is_furthest = [&](double value) { return value - centre == reach; };
+  const double side = std::ranges::any_of(values, is_furthest) ? 1 : -1;
+  double threshold = -kInfinity;
   const auto keep_largest = [&] {
     if (largest.size() <= count) return;
     sort_values(largest);
@@ -21,8 +26,8 @@ std::vector<double> exceedances(std::span<const double> values, double centre, s
     threshold = largest.front();
   };
   for (const double value : values) {
-    if (std::abs(value - centre) <= threshold) continue;
-    largest.push_back(std::abs(value - centre));
+    if (side * value <= threshold) continue;
+    largest.push_back(side * value);
     if (largest.size() > 8 * count) keep_largest();
   }
   keep_largest();
@@ -70,7 +75,8 @@ std::optional<HeavyTail> find_heavy_tail(std::span<const double> values, double 
   if (tail.size() < kFewest) return std::nullopt;
   const double noise = 1 / std::sqrt(static_cast<double>(tail.size()));
   const double shape = pareto_shape(tail);
-  if (!(shape > std::max(0.5, 3.7 * noise))) return std::nullopt;
+  // The second term holds false alarms on exponential data below 1% where the tail is a few points.
+  if (!(shape > std::max(0.5, 3.7 * noise + 20 * square(square(noise))))) return std::nullopt;
   return HeavyTail{shape, (1 + shape) * noise};
 }
 

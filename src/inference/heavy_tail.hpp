@@ -10,7 +10,7 @@ struct HeavyTail {
   double error;
 };
 
-/// The tail of the distances from `centre`, if it is clearly too heavy for a variance.
+/// The tail that reaches furthest from `centre`, if it is clearly too heavy for a variance.
 std::optional<HeavyTail> find_heavy_tail(std::span<const double> values, double centre);
 
 }  // namespace restrap

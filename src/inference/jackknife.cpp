@@ -52,7 +52,8 @@ Jackknife jackknife_of(LeaveOneOut left_out) {
     if (std::abs(mean) > 4 * rounding + n * kEpsilon * largest) result.bias += (n - 1) * mean;
   }
   result.error = std::sqrt(variance) / scale;
-  result.acceleration = squares > 1e-24 ? cubes / (6 * squares * std::sqrt(squares)) : 0;
+  const bool varies = squares > 1e-24 * square(largest * scale);
+  result.acceleration = varies ? cubes / (6 * squares * std::sqrt(squares)) : 0;
   return result;
 }
 

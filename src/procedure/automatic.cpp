@@ -107,9 +107,9 @@ class Chooser {
     const Limits limits = subject_.contrast == Contrast::difference
                               ? newcombe_limits(groups[0], groups[1])
                               : proportion_ratio_limits(groups[0], groups[1]);
-    return Choice{"newcombe",
-                  "the values are 0 or 1, so the groups' binomial intervals are combined",
-                  subject_.contrast == Contrast::percent ? rescaled_limits(limits, 100, -100) : limits};
+    return Choice{
+        "newcombe", "the values are 0 or 1, so the groups' binomial intervals are combined",
+        subject_.contrast == Contrast::percent ? rescaled_limits(limits, 100, -100) : limits};
   }
 
   Choice for_quantiles() {
@@ -152,7 +152,8 @@ class Chooser {
 
   Choice for_smooth() {
     if (is_large_and_costly()) {
-      return {"bca", "at this size BCa is as accurate as bootstrap-t, and costs less", bca_method(bootstrap_)};
+      return {"bca", "at this size BCa is as accurate as bootstrap-t, and costs less",
+              bca_method(bootstrap_)};
     }
     Choice choice = studentized_choice();
     if (has_flat_resamples(bootstrap_)) {
@@ -210,10 +211,10 @@ class Chooser {
     const std::string reason = "bootstrap-t allows for skew and for a small sample";
     Limits limits = studentized_method(bootstrap_, scale);
     if (&scale == &kPlainScale) return {"studentized", reason, std::move(limits)};
-    const std::string name =
-        &scale == &kSquaredScale ? "the variance" : (&scale == &kFisherScale ? "Fisher's z" : "the log");
-    return {"transformed-t", reason + ", and works best on " + name + " scale",
-            std::move(limits)};
+    const std::string name = &scale == &kSquaredScale
+                                 ? "the variance"
+                                 : (&scale == &kFisherScale ? "Fisher's z" : "the log");
+    return {"transformed-t", reason + ", and works best on " + name + " scale", std::move(limits)};
   }
 
   // Resamples with no spread have an infinite t, and crowd the tails that set the ends.

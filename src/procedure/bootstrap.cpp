@@ -41,11 +41,8 @@ double Bootstrap::subsampled_share() const {
   size_t picked = 0;
   size_t units = 0;
   for (const Part& part : plan_->parts()) {
-    const Design& design = part.design();
-    units += design.units();
-    for (size_t stratum = 0; design.subsample > 0 && stratum < design.strata.size(); ++stratum) {
-      picked += design.subsample_of(stratum);
-    }
+    units += part.design().units();
+    picked += part.design().subsample_size();
   }
   return static_cast<double>(picked) / static_cast<double>(units);
 }

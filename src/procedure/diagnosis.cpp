@@ -56,8 +56,18 @@ std::vector<std::vector<double>> centred_series(const Plan& plan, Progress& prog
   return all;
 }
 
-bool is_sorted_by_value(const Part& part) {
+bool is_evenly_spaced(const Values& column) {
+  const double step = column[1] - column[0];
+  return std::ranges::adjacent_find(column, [&](double a, double b) {
+           return std::abs(b - a - step) > std::abs(step) / 10;
+         }) == column.end();
+}
+
+// A clock beside other columns, as in slope(y, t), can explain a drift but not a memory that fades.
+bool sorting_explains(Dependence found, const Part& part) {
+  const bool ignores_clocks = found == Dependence::fading && part.sample().columns.size() > 1;
   return std::ranges::any_of(part.sample().columns, [&](const Values& column) {
+    if (ignores_clocks && is_evenly_spaced(column)) return false;
     return largest_distance(column, column[0]) > 0 &&
            std::ranges::all_of(part.design().strata, [&](Range stratum) {
              const auto values = stratum.of(std::span<const double>(column));
@@ -81,7 +91,7 @@ void check_dependence(const Plan& plan, Progress& progress, Diagnosis& diagnosis
     const Part& part = plan.parts()[index];
     const Dependence found =
         worth_checking(part) ? find_dependence(series[index]) : Dependence::none;
-    if (found <= diagnosis.dependence || is_sorted_by_value(part)) continue;
+    if (found <= diagnosis.dependence || sorting_explains(found, part)) continue;
     diagnosis.dependence = found;
     diagnosis.neighbour_correlation = autocorrelation(series[index], 1);
   }

@@ -62,6 +62,7 @@ void write(JsonWriter& json, const Gate& gate) {
 
 void write(JsonWriter& json, const Coverage& coverage) {
   json.field("method", coverage.method);
+  json.field("level", coverage.level);
   json.field("coverage", coverage.coverage);
   json.field("miss_low", coverage.miss_low);
   json.field("miss_high", coverage.miss_high);

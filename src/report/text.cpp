@@ -12,22 +12,27 @@ namespace restrap {
 namespace {
 
 std::string footer(const Record& record) {
+  // For a plain estimate the sentence would only repeat the heading.
+  const bool shows_methods = !record.methods.empty() && record.command != "ci" &&
+                             record.command != "jackknife" && record.command != "simulate";
   std::vector<std::string> notes = record.notes;
   for (const Result& result : record.results) {
     for (const Interval& interval : result.intervals) {
-      if (interval.name != "auto") continue;
-      const std::string note = fmt::format("auto chose {}: {}.", interval.method, interval.reason);
+      if (interval.reason.empty()) continue;
+      const std::string note = fmt::format(
+          "{}: {}.", interval.name == "auto" ? "auto chose " + interval.method : interval.name,
+          interval.reason);
       if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
     }
   }
-  if (record.resamples > 0 && record.seed && record.methods.empty()) {
+  if (record.resamples > 0 && record.seed && !shows_methods) {
     notes.push_back(fmt::format("{} resamples, seed {}.",
                                 with_commas(static_cast<double>(record.resamples)), *record.seed));
   }
   std::string text = notes.empty() ? "" : "\n";
   for (const std::string& note : notes) text += wrapped(note, 0, 2);
   return text + (record.warnings.empty() ? "" : "\n") + warnings_text(record) +
-         (record.methods.empty() ? "" : "\n" + wrapped("Methods: " + record.methods, 0, 2));
+         (shows_methods ? "\n" + wrapped("Methods: " + record.methods, 0, 2) : "");
 }
 
 }  // namespace

@@ -37,6 +37,14 @@ std::vector<Row> Design::evenly_spread_rows(size_t wanted) const {
   return picked;
 }
 
+size_t Design::subsample_size() const {
+  size_t picked = 0;
+  for (size_t stratum = 0; subsample > 0 && stratum < strata.size(); ++stratum) {
+    picked += subsample_of(stratum);
+  }
+  return picked;
+}
+
 Design Design::blocks_as_clusters() const {
   Design cut(rows);
   cut.counts = counts;

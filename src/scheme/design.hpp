@@ -53,6 +53,8 @@ struct Design {
   double degrees_of_freedom() const;
   /// The stratum's share of a subsample: in proportion, but at least two units if it has them.
   size_t subsample_of(size_t stratum) const;
+  /// The sum of those shares; 0 for a bootstrap.
+  size_t subsample_size() const;
   /// Units are drawn with replacement, one at a time.
   bool draws_units() const { return !blocks && subsample == 0 && !beta_weights; }
   /// Rows are independent and alike.

@@ -1,12 +1,19 @@
 #include "statistic/quantile_spread.hpp"
 
 #include "random/probability.hpp"
+#include "support/fail.hpp"
 
 namespace restrap {
 
 // With k = rank + 1, the resample's k-th value is at most the data's j-th with the chance that
 // Binomial(n, j/n) reaches k; it exceeds the chance for the (k + 1)-th by that of exactly k.
 QuantileSpread::QuantileSpread(double probability, double n) {
+  if (n > 1e9) {
+    fail(
+        "A quantile's exact standard error is limited to 1e9 observations, and there are {:.3g}. "
+        "Use --interval auto, percentile or bca.",
+        n);
+  }
   const QuantilePosition position(probability, n);
   fraction_ = position.fraction;
   const double k = position.rank + 1;

@@ -36,6 +36,24 @@ void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
                : "This interval is too narrow; --interval auto leaves such an end open.");
 }
 
+void warn_of_thin_design(const Design& design, const Result& result, Warnings& warnings) {
+  const auto lone = std::ranges::count_if(
+      design.strata, [&](Range stratum) { return design.independent_units(stratum) == 1; });
+  if (lone > 0) {
+    warn(warnings, "small-sample", result,
+         "{} of {} strata hold only one {}, which is the same in every resample, so the interval "
+         "leaves out its uncertainty. Merge such strata with similar ones.",
+         lone, design.strata.size(), design.clustered() ? "cluster" : "row");
+  }
+  if (design.blocks && design.blocks->length > 1 &&
+      design.independent_units() < 4 * design.blocks->length) {
+    warn(warnings, "small-sample", result,
+         "fewer than 4 blocks of {:.6g} fit in the series, so resamples barely differ from it and "
+         "the interval may be far too narrow. Use shorter blocks, or collect a longer series.",
+         design.blocks->length);
+  }
+}
+
 }  // namespace
 
 void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings) {
@@ -57,6 +75,7 @@ void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings) {
          "the result as rough; more clusters help, and more rows in each do not.",
          units, where);
   }
+  for (const Part& part : plan.parts()) warn_of_thin_design(part.design(), result, warnings);
 }
 
 void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, Warnings& warnings) {
@@ -111,8 +130,8 @@ void warn_of_thin_tail(const Result& result, const Interval& interval, double su
   if (!(support < kEnough * (1 - 1e-9)) || result.se == 0) return;
   const double needed = std::ceil(kEnough / support * static_cast<double>(resamples) / 1000) * 1000;
   warn(warnings, "resolution", result,
-       "only {:.0f} replicates lie beyond an end of the {} interval, so that end is unsteady. {}",
-       std::floor(support), interval.method,
+       "an end of the {} interval has {} beyond it, so it is unsteady. {}", interval.method,
+       support < 1 ? "no replicates" : "only " + counted(std::floor(support), "replicate"),
        needed <= 1e7 ? fmt::format("Use -B {:.0f} or more.", needed)
                      : "It sits at the edge of what resampling can reach; try --interval auto.");
 }
@@ -128,7 +147,9 @@ bool check_estimable(const Design& design, bool is_alone, const Result& result,
     return false;
   }
   if (std::isfinite(result.estimate)) return true;
-  const char* cause = "Look for a constant column, a division by 0, or too few rows.";
+  const char* cause =
+      "Look for a constant column, too few rows, a division by 0, the log or root of a "
+      "negative number, or an overflow.";
   if (is_alone) fail("{} has no value on this data. {}", subject_of(result), cause);
   warn(warnings, "undefined", result, "there is no value on this data. {}", cause);
   return false;

@@ -1,4 +1,7 @@
+#include <fmt/core.h>
+
 #include "restrap/verbs.hpp"
+#include "support/text.hpp"
 #include "verb/each_group.hpp"
 #include "verb/estimation.hpp"
 
@@ -15,6 +18,9 @@ Record ci(const Data& data, const Statistics& statistics, const Options& options
         estimation.report(options.keep_replicates, task.result, task.warnings);
         task.result.design = describe(estimation.leading().plan());
       });
+  const Result& first = job.record.results[0];
+  job.record.methods = fmt::format("{} was estimated from {}{}", printable(first.formula),
+                                   first.design, methods_ending(job.record));
   return job.finish();
 }
 

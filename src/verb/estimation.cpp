@@ -60,7 +60,9 @@ Choice Estimation::interval(const std::string& name) {
         "--interval inversion needs a permutation test of a mean, a quantile or a trimmed mean, "
         "as a difference or a ratio, or a bootstrap test of one.");
   }
-  return {name, "", find_method(name)->limits(stated_)};
+  const bool differs = &leading() != &stated_;
+  return {name, differs ? "it resampled " + describe(stated_.plan()) : "",
+          find_method(name)->limits(stated_)};
 }
 
 bool Estimation::asks_for(std::string_view name) const {

@@ -86,7 +86,11 @@ void complete(const GroupTask& task, const Study& study, Job& job) {
                                 : jackknife_of(std::move(left_out));
   result.undefined = static_cast<uint64_t>(summary.undefined);
   result.se = summary.undefined > 0 ? kNaN : summary.error;
-  result.bias = summary.undefined > 0 ? kNaN : summary.bias;
+  // A total falls with each row left out, which the formula would mistake for a bias.
+  const auto* call = task.definition.sole_call();
+  const bool is_total =
+      call != nullptr && (call->aggregate->name == "sum" || call->aggregate->name == "count");
+  result.bias = summary.undefined > 0 || is_total ? kNaN : summary.bias;
   warn_of(summary, *plan, result, task.warnings);
   job.progress.advance(static_cast<double>(plan->rows()));
 }
@@ -101,6 +105,10 @@ Record jackknife(const Data& data, const Statistics& statistics, const Options& 
   for_each_group(
       study, job, [](size_t rows) { return static_cast<double>(rows); },
       [&](const GroupTask& task) { complete(task, study, job); });
+  const Result& first = job.record.results[0];
+  job.record.methods = fmt::format(
+      "The standard error and bias of {} were estimated by the jackknife from {} (restrap {}).",
+      printable(first.formula), first.design, version());
   return job.finish();
 }
 

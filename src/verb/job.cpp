@@ -76,6 +76,21 @@ std::string subject_of(const Result& result) {
   return printable(result.formula) + (result.group ? " in group " + in_quotes(*result.group) : "");
 }
 
+std::string methods_ending(const Record& record) {
+  std::string interval;
+  if (!record.results.empty() && !record.results[0].intervals.empty()) {
+    const Interval& first = record.results[0].intervals[0];
+    interval =
+        fmt::format(", with a {:.6g}% {} confidence interval", 100 * first.level, first.method);
+    if (first.low_error > 0 || first.high_error > 0) {
+      interval +=
+          fmt::format(" from {} resamples", with_commas(static_cast<double>(record.resamples)));
+    }
+  }
+  return fmt::format("{} (restrap {}, seed {}).", interval, record.version,
+                     record.seed.value_or(0));
+}
+
 const Interval& Result::interval(std::string_view asked_for) const {
   const auto found = std::ranges::find(intervals, asked_for, &Interval::name);
   if (found == intervals.end()) fail("The result has no {} interval.", in_quotes(asked_for));

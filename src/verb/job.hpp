@@ -44,4 +44,7 @@ class Job {
 /// "mean(x) in group b", to start a message.
 std::string subject_of(const Result& result);
 
+/// "..., with a 95% studentized interval from 10,000 resamples (restrap 0.1.0, seed 1)."
+std::string methods_ending(const Record& record);
+
 }  // namespace restrap

@@ -144,13 +144,12 @@ void check_design(const Design& design, std::string_view where) {
   const char* noun = design.clustered() ? "cluster" : "row";
   const double units = design.independent_units();
   if (units < 2) {
-    fail("{} has only {}. Resampling needs at least 2, and about 10 to be trusted.", where,
-         counted(units, noun));
+    fail("Resampling needs at least 2 units, and about 10 to be trusted, but {} has only {}.",
+         where, counted(units, noun));
   }
   if (units == static_cast<double>(design.strata.size())) {
-    fail(
-        "{} has {} strata of one {} each, so every resample would be the same. Use coarser strata.",
-        where, design.strata.size(), noun);
+    fail("Every resample would be the same: {} has {} strata of one {} each. Use coarser strata.",
+         where, design.strata.size(), noun);
   }
   for (const Range stratum : design.strata) {
     if (design.blocks && design.blocks->length >= static_cast<double>(stratum.size())) {
@@ -176,7 +175,7 @@ std::string describe(const Design& design, std::string_view row_noun) {
     text +=
         fmt::format(", {} blocks of {:.6g}", name_of(design.blocks->kind), design.blocks->length);
   }
-  if (design.subsample > 0) text += fmt::format(", subsamples of {}", design.subsample);
+  if (design.subsample > 0) text += fmt::format(", subsamples of {}", design.subsample_size());
   return text;
 }
 

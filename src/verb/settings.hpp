@@ -16,7 +16,7 @@ struct Settings {
 
   Confidence confidence;
   std::vector<std::string> intervals;
-  bool wants_all;  ///< so that a method that does not apply is skipped, not refused
+  bool wants_all;         ///< so that a method that does not apply is skipped, not refused
   bool always_resamples;  ///< a test with --interval none has no need to
   size_t resamples;
   uint64_t seed;

@@ -86,7 +86,7 @@ class Tally {
       result.coverage.push_back({name, covers.rate, below.rate, above.rate, widths.quantile(0.5),
                                  covers.error, below.error, above.error,
                                  widths.quantile_error(0.5, widths.share_variance(0.5)),
-                                 open / trials_});
+                                 open / trials_, settings_.confidence.level});
     }
     for (const auto& [name, hits] : rejections_)
       result.rejections.push_back(rate_of(name, hits, trials_));
@@ -247,6 +247,10 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
                                   counted(static_cast<double>(result.undefined), "data set"))});
   }
   tally.report(result);
+  if (job.record.methods.empty()) {
+    job.record.methods = fmt::format("{} was studied in {}{}", printable(result.formula),
+                                     printable(result.design), methods_ending(job.record));
+  }
   job.record.results.push_back(std::move(result));
 }
 

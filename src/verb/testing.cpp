@@ -223,19 +223,4 @@ std::string test_phrase(const Test& test) {
                      kind == "bootstrap" ? "resamples" : "random arrangements");
 }
 
-std::string methods_ending(const Record& record) {
-  std::string interval;
-  if (!record.results.empty() && !record.results[0].intervals.empty()) {
-    const Interval& first = record.results[0].intervals[0];
-    interval =
-        fmt::format(", with a {:.6g}% {} confidence interval", 100 * first.level, first.method);
-    if (first.low_error > 0 || first.high_error > 0) {
-      interval +=
-          fmt::format(" from {} resamples", with_commas(static_cast<double>(record.resamples)));
-    }
-  }
-  return fmt::format("{} (restrap {}, seed {}).", interval, record.version,
-                     record.seed.value_or(0));
-}
-
 }  // namespace restrap

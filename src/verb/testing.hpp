@@ -54,7 +54,4 @@ std::optional<std::string> disagreement(const Result& result);
 /// "an exact permutation test of Welch t (924 arrangements; two-sided, absolute value)".
 std::string test_phrase(const Test& test);
 
-/// "..., with a 95% studentized interval from 10,000 resamples (restrap 0.1.0, seed 1)."
-std::string methods_ending(const Record& record);
-
 }  // namespace restrap
