@@ -19,9 +19,10 @@ using Reals = hn::ScalableTag<double>;
 using Integers = hn::ScalableTag<int64_t>;
 
 constexpr size_t kWidth = HWY_MAX_BYTES / sizeof(double);
+// The sums of all subsets of each run of samples are tabled; a stretch's tables fit the cache.
+constexpr size_t kRunLength = 5;
 constexpr size_t kSubsets = size_t{1} << kRunLength;
-// The tables of one pass stay in the first-level cache.
-constexpr size_t kRunsAtOnce = 10;
+constexpr size_t kRunsAtOnce = kStretch / kRunLength;
 // Keys this close differ only by rounding.
 constexpr double kKeyTolerance = 1e-12;
 
@@ -62,19 +63,19 @@ HWY_INLINE void fill_table(std::span<const Eight> run, Table& table) {
 }
 
 template <size_t kRuns>
-HWY_NOINLINE void add_runs(const Table* tables, const Pick* picks, size_t stride, bool is_first,
+HWY_NOINLINE void add_runs(const Table* tables, const uint64_t* picks, bool is_first,
                            std::span<Eight> sums) {
   const Reals reals;
   for (Eight& sum : sums) {
+    const uint64_t word = *picks++;
     for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
       const auto entry = [&](size_t run) HWY_ATTR {
-        return hn::Load(reals, tables[run][0].data() + picks[run] + lane);
+        return hn::Load(reals, &tables[run][(word >> (run * kRunLength)) % kSubsets][lane]);
       };
-      auto total = is_first ? entry(0) : hn::Add(hn::Load(reals, &sum[lane]), entry(0));
-      for (size_t run = 1; run < kRuns; ++run) total = hn::Add(total, entry(run));
-      hn::Store(total, reals, &sum[lane]);
+      std::array totals = {entry(0), is_first ? hn::Zero(reals) : hn::Load(reals, &sum[lane])};
+      for (size_t run = 1; run < kRuns; ++run) totals[run % 2] += entry(run);
+      hn::Store(totals[0] + totals[1], reals, &sum[lane]);
     }
-    picks += stride;
   }
 }
 
@@ -83,38 +84,46 @@ constexpr auto adders(std::index_sequence<kRuns...> /*from_zero*/) {
   return std::array{&add_runs<kRuns + 1>...};
 }
 
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
-                 std::span<Eight> sums) {
+void subset_sums(std::span<const Eight> samples, const Picks& picks, std::span<Eight> sums) {
   static constexpr auto kAdders = adders(std::make_index_sequence<kRunsAtOnce>());
-  const size_t runs = (samples.size() + kRunLength - 1) / kRunLength;
   std::array<Table, kRunsAtOnce> tables;
-  for (size_t first = 0; first < runs; first += kRunsAtOnce) {
-    const size_t count = std::min(kRunsAtOnce, runs - first);
-    for (size_t run = 0; run < count; ++run) {
-      const auto rest = samples.subspan((first + run) * kRunLength);
-      fill_table(rest.first(std::min(kRunLength, rest.size())), tables[run]);
+  for (size_t stretch = 0; stretch < picks.size(); ++stretch) {
+    size_t runs = 0;
+    for (; runs < kRunsAtOnce && !samples.empty(); ++runs) {
+      const size_t length = std::min(kRunLength, samples.size());
+      fill_table(samples.first(length), tables[runs]);
+      samples = samples.subspan(length);
     }
-    kAdders[count - 1](tables.data(), &picks[first], runs, first == 0, sums);
+    kAdders[runs - 1](tables.data(), picks[stretch].data(), stretch == 0, sums);
   }
 }
 
-void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums,
-                  std::span<const Eight> squares) {
+// Calls `use` with a function that gives one vector's keys under an arrangement.
+template <class Use>
+HWY_INLINE void with_keys(const Keys& keys, size_t lane, Use use) {
   const Reals reals;
+  const auto value = [values = keys.values.data(), lane](size_t i)
+                         HWY_ATTR { return hn::Load(Reals(), &values[i][lane]); };
+  if (keys.formula == nullptr) return use(value);
+  const auto shift = hn::Load(reals, &keys.formula->shift[lane]);
+  const auto constant = hn::Load(reals, &keys.formula->constant[lane]);
+  const auto per_square = hn::Load(reals, &keys.formula->per_square[lane]);
+  const auto per_sum = hn::Load(reals, &keys.formula->per_sum[lane]);
+  const auto key = [&](size_t i, auto base) HWY_ATTR {
+    const auto sum = value(i) - shift;
+    const auto squared = sum * sum;
+    return hn::CopySignToAbs(squared, sum) / hn::MulAdd(per_sum, squared, base);
+  };
+  if (keys.squares.empty()) return use([&](size_t i) HWY_ATTR { return key(i, constant); });
+  use([&, squares = keys.squares.data()](size_t i) HWY_ATTR {
+    return key(i, hn::MulAdd(per_square, hn::Load(reals, &squares[i][lane]), constant));
+  });
+}
+
+void first_keys(const Keys& keys, Eight& first) {
   for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
-    const auto shift = hn::Load(reals, &formula.shift[lane]);
-    const auto constant = hn::Load(reals, &formula.constant[lane]);
-    const auto per_square = hn::Load(reals, &formula.per_square[lane]);
-    const auto per_sum = hn::Load(reals, &formula.per_sum[lane]);
-    for (size_t i = 0; i < sums.size(); ++i) {
-      const auto sum = hn::Sub(hn::Load(reals, &sums[i][lane]), shift);
-      const auto base = squares.empty()
-                            ? constant
-                            : hn::MulAdd(per_square, hn::Load(reals, &squares[i][lane]), constant);
-      const auto signed_square = hn::Mul(sum, hn::Abs(sum));
-      hn::Store(hn::Div(signed_square, hn::MulAdd(per_sum, hn::Abs(signed_square), base)), reals,
-                &sums[i][lane]);
-    }
+    with_keys(keys, lane,
+              [&](auto key_of) HWY_ATTR { hn::Store(key_of(0), Reals(), &first[lane]); });
   }
 }
 
@@ -168,47 +177,60 @@ void groups_to_keys(std::span<const GroupSums> groups, bool by_rank, std::span<E
   }
 }
 
-void count_extremes(std::span<const Eight> keys, const Eight& observed, int direction,
-                    std::span<double> largest, FeatureCounts& counts) {
+template <class KeyOf>
+HWY_INLINE void count_lanes(KeyOf key_of, const Eight& observed, int direction, size_t lane,
+                            std::span<double> largest, FeatureCounts& counts) {
   const Reals reals;
   const Integers integers;
-  const auto tolerance = hn::Set(reals, kKeyTolerance);
   const auto drop_sign = hn::Set(reals, direction == 0 ? -0.0 : 0.0);
   const auto flip_sign = hn::Set(reals, direction < 0 ? -0.0 : 0.0);
   const auto turned = [&](auto key)
                           HWY_ATTR { return hn::Xor(hn::AndNot(drop_sign, key), flip_sign); };
-  for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
-    const auto own = hn::Load(reals, &observed[lane]);
-    const auto at_most = own + tolerance;
-    const auto at_least = own - tolerance;
-    const auto as_large = hn::Abs(own) - tolerance;
-    const auto as_extreme = turned(own) - tolerance;
-    const std::array places = {&counts.less, &counts.greater, &counts.either, &counts.defined,
-                               &counts.outdone};
-    std::array<hn::Vec<Integers>, places.size()> tallies;
-    for (size_t j = 0; j < places.size(); ++j) tallies[j] = hn::Load(integers, &(*places[j])[lane]);
-    const auto tally = [&](size_t j, auto holds) HWY_ATTR {
-      tallies[j] = hn::IfThenElse(hn::RebindMask(integers, holds),
-                                  tallies[j] + hn::Set(integers, 1), tallies[j]);
-    };
-    for (size_t i = 0; i < keys.size(); ++i) {
-      const auto key = hn::Load(reals, &keys[i][lane]);
-      auto so_far = hn::Set(reals, largest[i]);
-      // A new maximum is rare: the j-th feature sets one with a chance of about 1/j.
-      if (HWY_UNLIKELY(!hn::AllFalse(reals, turned(key) > so_far))) {
-        Eight running;
-        hn::Store(turned(key), reals, running.data());
-        for (size_t j = 0; j < kWidth; ++j)
-          running[j] = largest[i] = std::max(largest[i], running[j]);
-        so_far = hn::Load(reals, running.data());
-      }
-      tally(0, key <= at_most);
-      tally(1, key >= at_least);
-      tally(2, hn::Abs(key) >= as_large);
-      tally(3, key == key);  // NOLINT(misc-redundant-expression): false for NaN
-      tally(4, so_far >= as_extreme);
+  const auto tolerance = hn::Set(reals, kKeyTolerance);
+  const auto own = hn::Load(reals, &observed[lane]);
+  const auto at_most = own + tolerance;
+  const auto at_least = own - tolerance;
+  const auto as_large = hn::Abs(own) - tolerance;
+  const auto as_extreme = turned(own) - tolerance;
+  auto less = hn::Zero(integers);
+  auto greater = less;
+  auto either = less;
+  auto outdone = less;
+  auto undefined = less;
+  const auto tally = [&](auto& count, auto holds) HWY_ATTR {
+    count = hn::IfThenElse(hn::RebindMask(integers, holds), count + hn::Set(integers, 1), count);
+  };
+  for (size_t i = 0; i < largest.size(); ++i) {
+    const auto key = key_of(i);
+    auto so_far = hn::Set(reals, largest[i]);
+    // A new maximum is rare: the j-th feature sets one with a chance of about 1/j. So is NaN.
+    if (HWY_UNLIKELY(!hn::AllTrue(reals, turned(key) <= so_far))) {
+      Eight running;
+      hn::Store(turned(key), reals, running.data());
+      for (size_t j = 0; j < kWidth; ++j)
+        running[j] = largest[i] = std::max(largest[i], running[j]);
+      so_far = hn::Load(reals, running.data());
+      tally(undefined, hn::IsNaN(key));
     }
-    for (size_t j = 0; j < places.size(); ++j) hn::Store(tallies[j], integers, &(*places[j])[lane]);
+    tally(less, key <= at_most);
+    tally(greater, key >= at_least);
+    tally(either, hn::Abs(key) >= as_large);
+    tally(outdone, so_far >= as_extreme);
+  }
+  hn::Store(less, integers, &counts.less[lane]);
+  hn::Store(greater, integers, &counts.greater[lane]);
+  hn::Store(either, integers, &counts.either[lane]);
+  hn::Store(outdone, integers, &counts.outdone[lane]);
+  hn::Store(hn::Set(integers, static_cast<int64_t>(largest.size())) - undefined, integers,
+            &counts.defined[lane]);
+}
+
+void count_extremes(const Keys& keys, const Eight& observed, int direction,
+                    std::span<double> largest, FeatureCounts& counts) {
+  for (size_t lane = 0; lane < kTileWidth; lane += kWidth) {
+    with_keys(keys, lane, [&](auto key_of) HWY_ATTR {
+      count_lanes(key_of, observed, direction, lane, largest, counts);
+    });
   }
 }
 
@@ -221,7 +243,7 @@ namespace restrap {
 
 HWY_EXPORT(split_tile);
 HWY_EXPORT(subset_sums);
-HWY_EXPORT(sums_to_keys);
+HWY_EXPORT(first_keys);
 HWY_EXPORT(groups_to_keys);
 HWY_EXPORT(count_extremes);
 
@@ -230,21 +252,21 @@ void split_tile(std::span<const Eight> tile, TileParts& parts) {
   HWY_DYNAMIC_DISPATCH(split_tile)(tile, parts);
 }
 
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
-                 std::span<Eight> sums) {
+void subset_sums(std::span<const Eight> samples, const Picks& picks, std::span<Eight> sums) {
   HWY_DYNAMIC_DISPATCH(subset_sums)(samples, picks, sums);
 }
 
-void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums,
-                  std::span<const Eight> squares) {
-  HWY_DYNAMIC_DISPATCH(sums_to_keys)(formula, sums, squares);
+Eight first_keys(const Keys& keys) {
+  Eight first;
+  HWY_DYNAMIC_DISPATCH(first_keys)(keys, first);
+  return first;
 }
 
 void groups_to_keys(std::span<const GroupSums> groups, bool by_rank, std::span<Eight> keys) {
   HWY_DYNAMIC_DISPATCH(groups_to_keys)(groups, by_rank, keys);
 }
 
-void count_extremes(std::span<const Eight> keys, const Eight& observed, int direction,
+void count_extremes(const Keys& keys, const Eight& observed, int direction,
                     std::span<double> largest, FeatureCounts& counts) {
   HWY_DYNAMIC_DISPATCH(count_extremes)(keys, observed, direction, largest, counts);
 }

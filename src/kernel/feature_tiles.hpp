@@ -24,15 +24,12 @@ struct TileParts {
 
 void split_tile(std::span<const Eight> tile, TileParts& parts);
 
-/// Samples are taken in runs of this many, and the sums of all subsets of a run are tabled.
-inline constexpr size_t kRunLength = 5;
+/// A group's samples under each arrangement: a word for each stretch of samples, with a bit each.
+inline constexpr size_t kStretch = 50;
+using Picks = std::vector<std::vector<uint64_t>>;
 
-/// Which samples of a run a group has: a bit for each, times 8.
-using Pick = uint8_t;
-
-/// For each arrangement, the sum of its samples. `picks` has each arrangement's runs in turn.
-void subset_sums(std::span<const Eight> samples, std::span<const Pick> picks,
-                 std::span<Eight> sums);
+/// For each arrangement, the sum of its samples.
+void subset_sums(std::span<const Eight> samples, const Picks& picks, std::span<Eight> sums);
 
 /// A key is t |t| / (1 + t²): it orders as t does, but stays finite. With s for a sum less `shift`,
 /// and q for a sum of squares, it is s |s| / (constant + per_square * q + per_sum * s²).
@@ -40,8 +37,15 @@ struct KeyFormula {
   Eight shift, constant, per_square, per_sum;
 };
 
-/// Turns sums into keys. `squares` may be empty if it has no part in them.
-void sums_to_keys(const KeyFormula& formula, std::span<Eight> sums, std::span<const Eight> squares);
+/// The keys of one tile under each arrangement: `values` themselves, or what `formula` makes of
+/// them and of `squares`, which may be empty if it has no part.
+struct Keys {
+  std::span<const Eight> values;
+  const KeyFormula* formula = nullptr;
+  std::span<const Eight> squares{};
+};
+
+Eight first_keys(const Keys& keys);
 
 /// One group's sums under each arrangement, of features centred and scaled to a sum of squares
 /// of 1.
@@ -65,10 +69,10 @@ struct FeatureCounts {
   }
 };
 
-/// Adds the arrangements whose keys are as extreme as the observed. `direction` is 1 or -1 for a
+/// Counts the arrangements whose keys are as extreme as the observed. `direction` is 1 or -1 for a
 /// one-sided maximum and 0 for an absolute one. `largest` carries each arrangement's maximum from
 /// tile to tile.
-void count_extremes(std::span<const Eight> keys, const Eight& observed, int direction,
+void count_extremes(const Keys& keys, const Eight& observed, int direction,
                     std::span<double> largest, FeatureCounts& counts);
 
 }  // namespace restrap

@@ -38,6 +38,27 @@ bool standardise(const ManyTests& tests, std::span<double> values, std::vector<d
   return length > 0 || present.empty();
 }
 
+void describe(const Labelling& units, std::span<const double> values, FeatureOutcome& outcome) {
+  double lowest = kInfinity;
+  double highest = -kInfinity;
+  double rise = 0;
+  for (uint32_t group = units.flips ? 1 : 0; group < units.groups; ++group) {
+    double sum = 0;
+    size_t count = 0;
+    for (size_t unit = 0; unit < values.size(); ++unit) {
+      if (units.labels[unit] != group || std::isnan(values[unit])) continue;
+      sum += values[unit];
+      ++count;
+    }
+    const double mean = sum / static_cast<double>(count);
+    lowest = std::min(lowest, mean);
+    highest = std::max(highest, mean);
+    rise = mean - rise;
+    outcome.size += count;
+  }
+  outcome.effect = units.groups == 2 ? rise : highest - lowest;
+}
+
 class Runner {
  public:
   Runner(const ManyTests& tests, const TestRun& run)
@@ -101,10 +122,11 @@ class Runner {
                                std::min(tests_.features, (tile + 1) * kTileWidth)};
           for (size_t feature = features.begin; feature < features.end; ++feature) {
             tests_.values(feature, values);
+            describe(tests_.labelling, values, outcomes_[feature]);
             if (!standardise(tests_, values, scratch)) outcomes_[feature].state = State::constant;
             matrix_.set(feature, values);
           }
-          std::copy_n(route.keys(matrix_.tile(tile))[0].begin(), features.size(),
+          std::copy_n(first_keys(route.keys(matrix_.tile(tile))).begin(), features.size(),
                       &keys_[features.begin]);
         });
     std::vector<double> strengths;
@@ -127,7 +149,11 @@ class Runner {
 
   // Counts more arrangements for the features held, and brings their p-values up to date.
   std::vector<FeatureCounts> add_counts(const std::optional<Key>& key, uint64_t count) {
-    constexpr uint64_t kBlock = 8 * kLanes;
+    // Longer blocks pay less for each tile's tables. Their length does not change the counts.
+    const uint64_t batches = (count + kLanes - 1) / kLanes;
+    const uint64_t threads = run_.workers.threads();
+    const uint64_t blocks = (batches + 32 * threads - 1) / (32 * threads) * threads;
+    const uint64_t length = (batches + blocks - 1) / blocks * kLanes;
     Progress& progress = run_.workers.progress();
     progress.expect(8 * nanoseconds() * static_cast<double>(count));
     std::vector<Eight> observed(matrix_.tiles());
@@ -138,16 +164,15 @@ class Runner {
     auto job = [&, route = FeatureRoute(tests_.labelling, tests_.by_rank),
                 arrangements = Arrangements(tests_.labelling, key),
                 counts = totals](size_t block) mutable {
-      const uint64_t end = std::min(count, (block + 1) * kBlock);
+      const uint64_t end = std::min(count, (block + 1) * length);
       route.clear();
-      for (uint64_t first = block * kBlock; first < end; first += kLanes) {
+      for (uint64_t first = block * length; first < end; first += kLanes) {
         arrangements.select({first / kLanes, std::min<size_t>(kLanes, end - first)});
         route.append(arrangements);
       }
-      std::vector<double> largest(end - block * kBlock, -kInfinity);
+      std::vector<double> largest(end - block * length, -kInfinity);
       for (size_t tile = 0; tile < counts.size(); ++tile) {
         if (tile % 16 == 0) progress.poll();
-        counts[tile] = {};
         count_extremes(route.keys(matrix_.tile(tile)), observed[tile], direction_, largest,
                        counts[tile]);
       }
@@ -155,7 +180,7 @@ class Runner {
       const std::lock_guard lock(mutex);
       for (size_t tile = 0; tile < counts.size(); ++tile) totals[tile] += counts[tile];
     };
-    run_.workers.for_each((count + kBlock - 1) / kBlock, held_.size() > 1000, std::move(job));
+    run_.workers.for_each((count + length - 1) / length, held_.size() > 1000, std::move(job));
 
     for (size_t i = 0; i < held_.size(); ++i) {
       const auto own = [&](auto field) {

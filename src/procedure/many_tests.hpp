@@ -15,6 +15,8 @@ struct FeatureOutcome {
   double statistic = kNaN;  ///< t or z; for more than two groups, F or H
   PValues p{};
   double p_maxt = kNaN;
+  double effect = kNaN;  ///< the second group's mean less the first's; for more, the means' range
+  size_t size = 0;       ///< units that have a value
 };
 
 struct ManyTests {

@@ -29,33 +29,24 @@ void FeatureMatrix::select(std::span<const Row> features) {
 }
 
 FeatureRoute::FeatureRoute(const Labelling& labelling, bool by_rank)
-    : flips_(labelling.flips),
-      by_rank_(by_rank),
-      runs_((labelling.labels.size() + kRunLength - 1) / kRunLength),
-      groups_(labelling.groups) {
+    : flips_(labelling.flips), by_rank_(by_rank), groups_(labelling.groups) {
   for (const uint32_t label : labelling.labels) groups_[label].size += 1;
 }
 
 void FeatureRoute::clear() { arrangements_ = 0; }
 
 void FeatureRoute::append(Arrangements& arrangements) {
-  constexpr size_t kRunsPerWord = kLanes / kRunLength;
   for (size_t index = 0; index < groups_.size(); ++index) {
     const auto members = arrangements.members(index);
-    std::vector<Pick>& picks = groups_[index].picks;
-    picks.resize((arrangements_ + arrangements.lanes()) * runs_);
-    for (size_t first = 0; first < runs_; first += kRunsPerWord) {
-      const auto rest = members.subspan(first * kRunLength);
+    Picks& picks = groups_[index].picks;
+    picks.resize((members.size() + kStretch - 1) / kStretch);
+    for (size_t stretch = 0; stretch < picks.size(); ++stretch) {
+      const auto rest = members.subspan(stretch * kStretch);
       PerLane<uint64_t> words{};
-      std::copy_n(rest.begin(), std::min(rest.size(), kLanes), words.begin());
+      std::copy_n(rest.begin(), std::min(rest.size(), kStretch), words.begin());
       transpose_bits(words);
-      const size_t count = std::min(kRunsPerWord, runs_ - first);
-      for (size_t lane = 0; lane < arrangements.lanes(); ++lane) {
-        Pick* const own = &picks[(arrangements_ + lane) * runs_ + first];
-        for (size_t run = 0; run < count; ++run) {
-          own[run] = (words[lane] >> (run * kRunLength)) % (1U << kRunLength) * kTileWidth;
-        }
-      }
+      picks[stretch].resize(arrangements_ + arrangements.lanes());
+      std::copy_n(words.begin(), arrangements.lanes(), &picks[stretch][arrangements_]);
     }
   }
   arrangements_ += arrangements.lanes();
@@ -94,14 +85,14 @@ void FeatureRoute::sum_over(Group& group, bool with_squares) {
   if (with_squares) subset_sums(tile_.squares, group.picks, group.squares);
 }
 
-std::span<const Eight> FeatureRoute::keys(std::span<const Eight> tile) {
+Keys FeatureRoute::keys(std::span<const Eight> tile) {
   split_tile(tile, tile_);
   const bool is_complete = std::ranges::min(tile_.sizes) == static_cast<double>(tile.size());
   if (flips_ || (groups_.size() == 2 && is_complete)) {
     Group& other = groups_[1];
     sum_over(other, !flips_ && !by_rank_ && other.size != groups_[0].size);
-    sums_to_keys(formula(), other.sums, other.squares);
-    return other.sums;
+    formula_ = formula();
+    return {other.sums, &formula_, other.squares};
   }
   std::vector<GroupSums> sums;
   for (Group& group : groups_) {
@@ -114,7 +105,7 @@ std::span<const Eight> FeatureRoute::keys(std::span<const Eight> tile) {
   }
   keys_.resize(arrangements_);
   groups_to_keys(sums, by_rank_, keys_);
-  return keys_;
+  return {keys_};
 }
 
 }  // namespace restrap

@@ -40,12 +40,13 @@ class FeatureRoute {
   void clear();
   /// Adds the selected batch to the block.
   void append(Arrangements& arrangements);
-  std::span<const Eight> keys(std::span<const Eight> tile);
+  /// They last until the next call.
+  Keys keys(std::span<const Eight> tile);
 
  private:
   struct Group {
     double size = 0;
-    std::vector<Pick> picks;
+    Picks picks;
     std::vector<Eight> counts, sums, squares;
   };
 
@@ -54,10 +55,10 @@ class FeatureRoute {
 
   bool flips_;
   bool by_rank_;
-  size_t runs_;
   size_t arrangements_ = 0;
   std::vector<Group> groups_;
   TileParts tile_;
+  KeyFormula formula_{};
   std::vector<Eight> keys_;
 };
 

@@ -7,8 +7,8 @@ Route bootstrap_route(const Plan& plan, const Key& key, bool errors, Progress& p
   for (const Part& part : plan.parts()) {
     const PartJob job{part, routes.size(), key.child(routes.size()), errors, progress};
     Route& route = routes.emplace_back();
-    for (const auto make :
-         {sums_route, block_sums_route, subsample_sums_route, order_route, band_route, general_route}) {
+    for (const auto make : {sums_route, block_sums_route, subsample_sums_route, order_route,
+                            band_route, ranked_route, general_route}) {
       if (!route) route = make(job);
     }
   }

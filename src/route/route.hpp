@@ -26,6 +26,7 @@ Route block_sums_route(const PartJob& job);
 Route subsample_sums_route(const PartJob& job);
 Route order_route(const PartJob& job);
 Route band_route(const PartJob& job);
+Route ranked_route(const PartJob& job);
 /// Always applies, and is the standard that the others are tested against.
 Route general_route(const PartJob& job);
 

@@ -131,24 +131,6 @@ class Matrix {
     }
   }
 
-  // The other group's mean less the reference's; for more groups, the range of the means.
-  void describe(size_t feature, const Labelling& units, std::vector<double>& scratch,
-                Result& result) const {
-    values(feature, scratch);
-    std::vector<std::array<double, 2>> groups(units.groups);
-    for (size_t unit = 0; unit < scratch.size(); ++unit) {
-      if (std::isnan(scratch[unit])) continue;
-      groups[units.labels[unit]][0] += scratch[unit];
-      groups[units.labels[unit]][1] += 1;
-      ++result.n;
-    }
-    if (units.flips) groups[0] = {0, 1};
-    std::vector<double> means;
-    for (const auto& [sum, count] : groups) means.push_back(sum / count);
-    result.estimate =
-        means.size() == 2 ? means[1] - means[0] : std::ranges::max(means) - std::ranges::min(means);
-  }
-
  private:
   const Samples& samples_;
   std::vector<const double*> columns_;
@@ -272,19 +254,19 @@ Record features(const Data& matrix, const Options& options) {
       tests,
       {job.key_of(0).child(Branch::test), job.settings.resamples, settings.exactness, job.workers});
 
+  table.samples.clear();
   Record& record = job.record;
   record.results.resize(outcomes.size());
-  std::vector<double> scratch(tests.labelling.labels.size());
   for (size_t feature = 0; feature < outcomes.size(); ++feature) {
     Result& result = record.results[feature];
     result.formula = result.name = std::move(table.features[feature]);
     result.effect = samples.groups.size() > 2 ? "range" : "difference";
-    cells.describe(feature, tests.labelling, scratch, result);
+    result.estimate = outcomes[feature].effect;
+    result.n = outcomes[feature].size;
   }
-  table.samples.clear();
   const Count count = tests.labelling.arrangements();
   add_tests(outcomes, samples, count, settings, record);
-  warn_of_features(outcomes, scratch.size(), count, job);
+  warn_of_features(outcomes, tests.labelling.labels.size(), count, job);
 
   const std::string groups = samples.groups.size() > 2
                                  ? "among " + listed(samples.groups)
