@@ -113,6 +113,11 @@ TEST(AutoChoice, TiesThatMakeBootstrapTUnboundedStillGetFiniteEnds) {
   EXPECT_LT(interval.high, 12.5);
 }
 
+TEST(AutoChoice, AnExactLineHasOneSlope) {
+  const Numbers x = affine(sequence(15), 0.1, 0);
+  EXPECT_TRUE(near(chosen({{"x", x}, {"y", affine(x, 3, 1)}}, "slope(y, x)").high, 3));
+}
+
 TEST(AutoChoice, AHeavyTailWidensTheInterval) {
   const Numbers x = pareto(2000, 1.3, 1);
   const Record record = ci(x, {"mean", "sum"}, {.interval = {"auto", "studentized"}, .seed = 1});

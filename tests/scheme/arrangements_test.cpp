@@ -1,0 +1,166 @@
+#include "scheme/arrangements.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "helpers/bound_formula.hpp"
+#include "helpers/rearranged.hpp"
+#include "route/group_route.hpp"
+
+namespace restrap::testing {
+namespace {
+
+// Each arrangement as a number with a digit for each unit.
+Numbers codes_of(Arrangements& arrangements, const Labelling& labelling, Batch batch) {
+  arrangements.select(batch);
+  Numbers codes(batch.lanes);
+  for (size_t group = 0; group < labelling.groups; ++group) {
+    double place = 1;
+    for (const Members unit : arrangements.members(group)) {
+      for (size_t lane = 0; lane < batch.lanes; ++lane)
+        codes[lane] += place * group * (unit >> lane & 1U);
+      place *= labelling.groups;
+    }
+  }
+  return codes;
+}
+
+Numbers every_code(const Labelling& labelling) {
+  Numbers codes;
+  const auto add = [&](const Picks& labels) {
+    codes.push_back(0);
+    for (size_t unit = labels.size(); unit-- > 0;)
+      codes.back() = codes.back() * labelling.groups + labels[unit];
+  };
+  Picks strata;
+  for (size_t i = 0; i < labelling.strata.size(); ++i) strata.resize(labelling.strata[i].end, i);
+  if (labelling.flips) each_sequence(labelling.labels.size(), 2, add);
+  if (!labelling.flips)
+    each_arrangement({labelling.labels.begin(), labelling.labels.end()}, strata, add);
+  std::sort(codes.begin(), codes.end());
+  return codes;
+}
+
+const std::vector<Labelling> kLabellings = {
+    {{0, 0, 0, 0, 0, 1, 1, 1, 1, 1}, {{0, 10}}},
+    {{0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1}, {{0, 11}}},
+    {{0, 1, 1, 1, 1, 1, 1, 0, 1, 0}, {{0, 10}}},
+    {{0, 1, 0, 0, 1, 1, 1, 0, 1, 1, 0}, {{0, 2}, {2, 4}, {4, 11}}},
+    {{0, 1, 2, 2, 0, 1, 2}, {{0, 4}, {4, 7}}, 3},
+    {{1, 1, 1, 1, 1, 1, 1}, {}, 2, true}};
+
+TEST(SchemeArrangements, RandomOnesAreUniform) {
+  for (const Labelling& labelling : kLabellings) {
+    Arrangements arrangements(labelling, Key(1));
+    Numbers drawn;
+    for (size_t batch = 0; batch < 500; ++batch) {
+      for (const double code : codes_of(arrangements, labelling, {batch, kLanes}))
+        drawn.push_back(code);
+    }
+    EXPECT_TRUE(follows(drawn, every_code(labelling)));
+  }
+}
+
+TEST(SchemeArrangements, EnumeratingFromAnyBatchVisitsEachOnce) {
+  for (const Labelling& labelling : kLabellings) {
+    const Numbers expected = every_code(labelling);
+    EXPECT_EQ(labelling.arrangements().value, expected.size());
+    Arrangements arrangements(labelling, std::nullopt);
+    Numbers visited;
+    for (size_t batch = (expected.size() - 1) / kLanes + 1; batch-- > 0;) {
+      const size_t lanes = std::min(kLanes, expected.size() - batch * kLanes);
+      for (const double code : codes_of(arrangements, labelling, {batch, lanes}))
+        visited.push_back(code);
+    }
+    std::sort(visited.begin(), visited.end());
+    EXPECT_EQ(visited, expected);
+  }
+}
+
+TEST(SchemeArrangements, LargeGroupsKeepTheirSizeAndFavourNoUnit) {
+  for (const size_t size : {3, 130, 500, 900}) {
+    Labelling labelling{std::vector<uint32_t>(1003), {{0, 1003}}};
+    std::fill_n(labelling.labels.begin(), size, 1);
+    Arrangements arrangements(labelling, Key(size));
+    Numbers of_unit(1003);
+    Numbers in_first_third;
+    for (size_t batch = 0; batch < 100; ++batch) {
+      arrangements.select({batch, kLanes});
+      const auto members = arrangements.members(1);
+      for (const uint32_t held : count_members(members)) ASSERT_EQ(held, size);
+      for (const uint32_t held : count_members(members.first(334))) in_first_third.push_back(held);
+      for (size_t unit = 0; unit < members.size(); ++unit)
+        of_unit[unit] += std::popcount(members[unit]);
+    }
+    const double share = 334.0 / 1003;
+    EXPECT_TRUE(fits(of_unit, Numbers(1003, 1))) << size;
+    EXPECT_TRUE(has_moments(in_first_third, size * share,
+                            size * share * (1 - share) * (1003 - size) / 1002))
+        << size;
+  }
+}
+
+TEST(KernelMembers, MatchLoopsOverTheBits) {
+  const Numbers x = normal(601, 1);
+  std::vector<Members> first;
+  on_each_target([&] {
+    Streams streams(Key(1), Purpose::labels, 0);
+    std::vector<Members> units(x.size());
+    random_members(streams, 77, units);
+    if (first.empty()) first = units;
+    EXPECT_EQ(units, first);
+
+    const Feature feature = {x.data()};
+    LaneValues sums{};
+    add_member_sums(units, {&feature, 1}, {&sums, 1});
+    const LaneTotals totals = count_members(units);
+    PerLane<uint64_t> transposed{};
+    std::copy_n(units.begin(), kLanes, transposed.begin());
+    transpose_bits(transposed);
+    for (size_t lane = 0; lane < kLanes; ++lane) {
+      Numbers bits;
+      for (const Members unit : units) bits.push_back(unit >> lane & 1U);
+      Numbers weights(x.size());
+      member_weights(units, lane, weights);
+      ASSERT_EQ(weights, bits);
+      EXPECT_EQ(totals[lane], sum_of(bits));
+      EXPECT_NEAR(sums[lane], sum_of(repeated(x, bits)), 1e-12);
+      for (size_t unit = 0; unit < kLanes; ++unit)
+        ASSERT_EQ(transposed[lane] >> unit & 1U, bits[unit]);
+    }
+    EXPECT_TRUE(has_moments(Numbers(totals.begin(), totals.end()), 601 * 77.0 / 256,
+                            601 * 77.0 * 179 / 65536));
+  });
+}
+
+void expect_as_general(GroupRoute (*fast)(const GroupJob&), const char* formula,
+                       const Design& design) {
+  const BoundFormula bound(formula, lognormal(design.rows, 1), uniform(design.rows, 2), design);
+  Labelling labelling{std::vector<uint32_t>(design.units()), design.strata};
+  std::fill_n(labelling.labels.begin(), 41, 1);
+  Arrangements arrangements(labelling, Key(1));
+  arrangements.select({0, kLanes});
+  Progress progress;
+  const auto evaluated = [&](GroupRoute (*make)(const GroupJob&)) {
+    Evaluator evaluator(bound.plan(), true);
+    make({bound.part(), 41, true, progress})(arrangements.members(1), kLanes, evaluator);
+    evaluator.run();
+    return evaluator;
+  };
+  EXPECT_TRUE(all_near(evaluated(fast).values(), evaluated(group_general_route).values()))
+      << formula;
+  EXPECT_TRUE(all_near(evaluated(fast).errors(), evaluated(group_general_route).errors()))
+      << formula;
+}
+
+TEST(RouteGroups, EqualTheGeneralRoute) {
+  for (const char* formula : {"mean(x)", "sd(x)", "cor(x, y)", "sum(x) / sum(y)"}) {
+    expect_as_general(group_sums_route, formula, Design(300));
+    expect_as_general(group_sums_route, formula, uneven_clusters(300));
+  }
+  for (const char* formula : {"median(x)", "p90(x)", "min(x)"})
+    expect_as_general(group_order_route, formula, Design(300));
+}
+
+}  // namespace
+}  // namespace restrap::testing
