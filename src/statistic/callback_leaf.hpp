@@ -10,20 +10,36 @@ namespace restrap {
 /// The caller's function, on copies of the drawn rows.
 class CallbackLeaf final : public Leaf {
  public:
-  CallbackLeaf(const Statistic::Function& function, std::vector<Values> columns)
+  CallbackLeaf(const Statistic::Vectorised& function, std::vector<Values> columns)
       : function_(function), columns_(std::move(columns)) {}
 
-  double value(const Draw& draw) const override {
-    const std::vector<Row> rows = draw.rows_in_order();
-    std::vector<Values> drawn;
-    for (const Values& column : columns_) drawn.push_back(column.at_rows(rows));
-    return function_(std::vector<std::span<const double>>(drawn.begin(), drawn.end()));
-  }
-
+  double value(const Draw& draw) const override;
+  bool recompute_together(const Draw& draw, Progress& progress,
+                          std::span<double> out) const override;
   Kind kind() const override { return Kind::opaque; }
 
+  /// Collects resamples, and calls the function for as many at once as have the same size and fit
+  /// in the cache. Each thread needs its own.
+  class Queue {
+   public:
+    explicit Queue(const CallbackLeaf& leaf) : leaf_(&leaf), cells_(leaf.columns_.size()) {}
+
+    /// Starts a resample of this many rows. Its value is in `value` by the end of the next `flush`.
+    void start(size_t rows, double& value);
+    /// Adds rows to that resample, counted from row `first`.
+    void append(std::span<const Row> rows, size_t first = 0);
+    void flush();
+
+   private:
+    const CallbackLeaf* leaf_;
+    std::vector<std::vector<double>> cells_;  ///< of each column
+    size_t filled_ = 0;
+    size_t rows_ = 0;
+    std::vector<double*> targets_;
+  };
+
  private:
-  const Statistic::Function& function_;
+  const Statistic::Vectorised& function_;
   std::vector<Values> columns_;
 };
 
