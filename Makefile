@@ -8,7 +8,7 @@ CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/dep
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo test sanitize fuzz lint format bench coverage clean
+.PHONY: all demo python libraries install-checks test sanitize fuzz lint format bench coverage clean
 
 all: build/release/Makefile
 	@$(call BUILD,build/release,restrap_command)
@@ -16,7 +16,17 @@ all: build/release/Makefile
 demo: all
 	build/release/restrap ci examples/latency.csv -s mean -s median --seed 1
 
-test: build/release/Makefile
+# The package, to import from build/release/python.
+python: build/release/Makefile build/venv/test
+	@cmake -DRESTRAP_PYTHON=$(CURDIR)/build/venv/bin/python --log-level=WARNING build/release
+	@$(call BUILD,build/release,restrap_python)
+
+install-checks: build/venv/test
+	build/venv/bin/python scripts/check-installs
+
+libraries: $(FETCHED)
+
+test: python
 	@$(call BUILD,build/release)
 	ctest --test-dir build/release --parallel $(JOBS) --output-on-failure
 

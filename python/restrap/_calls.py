@@ -1,0 +1,90 @@
+"""One call into the core: its tables, its progress and its warnings."""
+
+from __future__ import annotations
+
+import os
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from . import _core
+from ._functions import HasComponents, statistics_of
+from ._progress import ProgressBar
+from ._record import Record, RestrapWarning
+from ._tables import DESIGN_OPTIONS, FILE_OPTIONS, Table, names_in
+
+_PACKAGE = os.path.dirname(__file__) + os.sep
+
+
+def tables_of(verb: str, data: Sequence[Any], options: dict[str, Any]) -> list[Table]:
+    """Opens the data. Afterwards `options` holds only what the core takes."""
+    given = {name: options.pop(name) for name in FILE_OPTIONS if name in options}
+    how_to_read = {name: value for name, value in given.items() if value is not None}
+    if how_to_read and not data:
+        raise _core.Error(f"{next(iter(how_to_read))} does not apply: there is no file.")
+    tables = [Table(each, how_to_read) for each in data]
+    if options.get("samples") is not None or verb == "features":
+        _take_sheet(tables, options, how_to_read.get("encoding"))
+    elif len(tables) == 1:
+        tables[0].take_design(options)
+    elif any(
+        names_in(options[name] if options[name] is not None else "") is None
+        for name in DESIGN_OPTIONS.intersection(options)
+    ):
+        raise _core.Error("Here the design's options take names of columns, not their values.")
+    return tables
+
+
+def _take_sheet(tables: list[Table], options: dict[str, Any], encoding: str | None) -> None:
+    samples = options.get("samples")
+    if samples is None:
+        # Labels that are given as values make a sheet of their own.
+        designs = [options[name] for name in DESIGN_OPTIONS.intersection(options)]
+        if all(value is None or names_in(value) for value in designs):
+            return
+        samples = {"sample": tables[0].free_numbers({})}
+    is_text = isinstance(samples, str | os.PathLike) and encoding
+    sheet = Table(samples, {"encoding": encoding} if is_text else None)
+    sheet.take_design(options)
+    for table in (*tables, sheet):
+        table.name_rows()
+    options["samples"] = sheet.source()
+
+
+def run(verb: str, data: Sequence[Any], stat: Any, options: dict[str, Any]) -> Record:
+    tables = tables_of(verb, data, options)
+    statistics = statistics_of(stat, tables[0] if tables else None, options)
+    sources = [table.source() for table in tables]
+
+    def compute() -> _core.Record:
+        while True:
+            ready = [each if isinstance(each, str) else each.for_core() for each in statistics]
+            try:
+                return _core.run(verb, sources, ready, options)
+            except HasComponents:
+                continue
+
+    return watched(compute, options)
+
+
+def watched(compute: Callable[[], _core.Record], options: dict[str, Any]) -> Record:
+    """Computes with a progress bar, and issues the record's warnings."""
+    progress = options.get("progress")
+    bar = ProgressBar(always=progress is True)
+    if not callable(progress):
+        options["progress"] = None if progress is False else bar
+    try:
+        native = compute()
+    finally:
+        bar.clear()
+    for code, message in native.warnings():
+        warnings.warn(f"{code}: {message}", RestrapWarning, stacklevel=_depth_of_caller())
+    return Record(native)
+
+
+def _depth_of_caller() -> int:
+    depth, frame = 1, sys._getframe(1)
+    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
+        depth, frame = depth + 1, frame.f_back
+    return depth

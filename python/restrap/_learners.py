@@ -1,0 +1,162 @@
+"""scikit-learn's estimators as the models of cv."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from . import _core
+from ._calls import tables_of, watched
+from ._columns import cells, library_of
+from ._core import Error
+from ._record import Record
+from ._tables import Table
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Reals = NDArray[np.float64]
+
+_NUMBERS, _CLASSES, _SCORES, _PROBABILITIES = range(4)
+_TERM = re.compile(r"\s*([-+~]?)\s*(?:`([^`]+)`|([\w.]+))\s*")
+
+
+def has_estimators(model: Any) -> bool:
+    return any(hasattr(each, "fit") for _, each in _listed(model))
+
+
+def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
+    models = _listed(options.pop("model"))
+    if isinstance(formula, str):
+        (table,) = tables_of("cv", [data], options)
+        response, names = _terms_of(formula, table, options)
+        features = _features(table, names)
+    else:
+        response = "y"
+        (table,) = tables_of("cv", [{response: formula}], options)
+        features = data.tocsr() if hasattr(data, "tocsr") else data
+        rows = features.shape[0] if hasattr(features, "shape") else len(features)
+        if rows != len(formula):
+            raise Error(f"X has {rows} rows, but y has {len(formula)}.")
+    truth = np.asarray(dict(table.columns)[response])
+    names = [name for name, _ in models]
+    learners = []
+    for index, (name, estimator) in enumerate(models):
+        learner = _Learner(estimator, features, truth)
+        label = f"{name} {index + 1}" if names.count(name) > 1 else name
+        learners.append((label, learner.predicts, learner))
+    return watched(lambda: _core.cv_learners(table.source(), response, learners, options), options)
+
+
+class _Learner:
+    """Fits a fresh copy of the estimator for each fold."""
+
+    def __init__(self, estimator: Any, features: Any, truth: NDArray[Any]) -> None:
+        from sklearn.base import is_classifier
+
+        if not hasattr(estimator, "fit"):
+            raise Error(f"Estimators cannot be listed with the built-in model {estimator!r}.")
+        self._estimator, self._features, self._truth = estimator, features, truth
+        self._row_of_class: dict[float, int] = {}
+        self.predicts = _NUMBERS
+        if is_classifier(estimator):
+            self.predicts = _SCORES if hasattr(estimator, "decision_function") else _CLASSES
+            self.predicts = _PROBABILITIES if hasattr(estimator, "predict_proba") else self.predicts
+
+    def __call__(
+        self, train: NDArray[np.uint32], test: NDArray[np.uint32], response: Reals, classes: int
+    ) -> tuple[Reals, Reals]:
+        from sklearn.base import clone
+        from sklearn.utils import _safe_indexing
+
+        known, unseen = (_safe_indexing(self._features, r.astype(np.intp)) for r in (train, test))
+        model = clone(self._estimator)
+        if not classes:
+            model.fit(known, response)
+            return _reals(model.predict(unseen)), np.empty(0)
+
+        # The estimator sees the caller's own labels, which options such as class_weight name.
+        # The real folds come before any with a shuffled response, and show what each code means.
+        codes, firsts, places = np.unique(response, return_index=True, return_inverse=True)
+        rows = [
+            self._row_of_class.setdefault(c, train[i]) for c, i in zip(codes, firsts, strict=True)
+        ]
+        labels = np.array(self._truth[rows].tolist())
+        code_of = dict(zip(labels.tolist(), codes, strict=True))
+        model.fit(known, labels[places])
+        values = _reals([code_of[label] for label in np.ravel(model.predict(unseen)).tolist()])
+        if classes != 2 or self.predicts == _CLASSES:
+            return values, np.empty(0)
+        is_positive = _reals([code_of[label] for label in np.asarray(model.classes_).tolist()])
+        if self.predicts == _PROBABILITIES:
+            return values, _reals(model.predict_proba(unseen) @ is_positive)
+        return values, _reals(model.decision_function(unseen)) * (1 if is_positive[-1] else -1)
+
+
+def _reals(values: Any) -> Reals:
+    return np.ascontiguousarray(values, dtype=np.float64).ravel()
+
+
+def _listed(model: Any) -> list[tuple[str, Any]]:
+    if isinstance(model, Mapping):
+        return [(str(name), each) for name, each in model.items()]
+    models = model if isinstance(model, list | tuple) else [model]
+    return [
+        (type(each.steps[-1][1] if hasattr(each, "steps") else each).__name__, each)
+        for each in models
+    ]
+
+
+def _terms_of(formula: str, table: Table, options: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The response and the features of a formula that only lists columns."""
+    terms = [(sign, quoted or bare) for sign, quoted, bare in _TERM.findall(formula)]
+    signs = "".join(sign or " " for sign, _ in terms)
+    if _TERM.sub("", formula) or not re.fullmatch(" ~[-+]*", signs):
+        raise Error(
+            f"For an estimator, the formula only lists columns, as in 'y ~ a + b' or 'y ~ . - id', "
+            f"not {formula!r}. Put any other step in a pipeline."
+        )
+    spellings = {name.casefold(): name for name, _ in table.columns}
+    spellings |= {name: name for name, _ in table.columns}
+
+    def column(name: str) -> str:
+        if name not in spellings and name.casefold() not in spellings:
+            raise Error(f"There is no column {name!r}, only: {', '.join(dict(table.columns))}.")
+        return spellings.get(name) or spellings[name.casefold()]
+
+    response = column(terms[0][1])
+    chosen: dict[str, None] = {}
+    for sign, name in terms[1:]:
+        if name == ".":
+            chosen |= {free: None for free, _ in table.free_columns(options) if free != response}
+        elif sign == "-":
+            chosen.pop(column(name), None)
+        else:
+            chosen[column(name)] = None
+    if response in chosen:
+        raise Error(f"The response {response!r} cannot be a feature too.")
+    return response, list(chosen)
+
+
+def _features(table: Table, names: list[str]) -> Any:
+    """A data frame where there can be one, so that a pipeline can pick columns by name."""
+    columns = dict(table.columns)
+    library = library_of(table.data)
+    if library == "polars":
+        return __import__(library).DataFrame([columns[name] for name in names])
+    if find_spec("pandas"):
+        import pandas as pd
+
+        if library == "pandas":
+            return pd.DataFrame({name: columns[name] for name in names})
+        if library == "pyarrow":
+            return table.data.select(names).to_pandas()
+        return pd.DataFrame(
+            {name: getattr(columns[name], "array", columns[name]) for name in names}
+        )
+    read = [cells(name, columns[name], False) for name in names]
+    return np.array(read, dtype=object if any(isinstance(x, list) for x in read) else float).T

@@ -1,0 +1,37 @@
+"""A line of progress for long runs, in a terminal or a notebook."""
+
+from __future__ import annotations
+
+import sys
+import time
+
+_QUIET_SECONDS = 1.0
+_WIDTH = 30
+
+
+class ProgressBar:
+    """Shows itself once a second has passed: always, or only where somebody is watching."""
+
+    def __init__(self, always: bool) -> None:
+        self._always = always
+        self._start = time.monotonic()
+        self._line = ""
+
+    def __call__(self, share_done: float) -> None:
+        elapsed = time.monotonic() - self._start
+        if elapsed < _QUIET_SECONDS or sys.stderr is None:
+            return
+        if not (self._always or "ipykernel" in sys.modules or sys.stderr.isatty()):
+            return
+        left = f", {elapsed * (1 / share_done - 1):.0f} s left" if 0 < share_done < 1 else ""
+        self._write(f"[{'#' * int(share_done * _WIDTH):{_WIDTH}}] {int(share_done * 100)}%{left}")
+
+    def clear(self) -> None:
+        if self._line:
+            self._write("")
+
+    def _write(self, line: str) -> None:
+        if line != self._line:
+            end = "" if line else "\r"
+            print("\r" + line.ljust(len(self._line)), end=end, file=sys.stderr, flush=True)
+            self._line = line

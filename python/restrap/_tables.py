@@ -1,0 +1,162 @@
+"""Arrays, mappings, data frames and paths, as named columns or as a file for the core."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from . import _core
+from ._columns import cells, is_numeric, library_of
+from ._core import Error
+
+FILE_OPTIONS = ("sep", "decimal", "encoding", "sheet")
+# The options that name columns. Each but `columns` may be given a column's values instead.
+DESIGN_OPTIONS = frozenset(
+    name for name, value, _ in _core.options("") if value.startswith(("COL", "ID"))
+)
+
+
+def is_path(data: object) -> bool:
+    return isinstance(data, str | os.PathLike)
+
+
+def names_in(value: Any) -> list[str] | None:
+    """The columns that a design option names, or None if it holds a column's values."""
+    if isinstance(value, str | int):
+        return [name.strip() for name in str(value).split(",")]
+    if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
+        return list(value) if len(set(value)) == len(value) else None
+    return None
+
+
+class Table:
+    """The caller's data. A file is left for the core to read, unless its columns are asked for."""
+
+    def __init__(self, data: Any, how_to_read: Mapping[str, Any] | None = None) -> None:
+        self.file: _core.File | None = None
+        self._columns: list[tuple[str, Any]] = []
+        if type(data) is np.ndarray or not is_path(data):
+            self._columns = _columns_of(data)
+        elif _is_parquet(data):
+            data = _read_parquet(data)
+            self._columns = _columns_of(data)
+        else:
+            path = os.fsencode(os.path.expanduser(data))
+            self.file = _core.File(path, **{k: str(v) for k, v in (how_to_read or {}).items()})
+        if how_to_read and self.file is None:
+            raise Error(f"{next(iter(how_to_read))} applies only to text files and workbooks.")
+        self.data = data
+
+    @property
+    def columns(self) -> list[tuple[str, Any]]:
+        if self.file is not None and not self._columns:
+            self._columns = list(self.file.read().items())
+        return self._columns
+
+    def source(self) -> _core.File | list[tuple[str, int, Any]]:
+        if self.file is not None:
+            return self.file
+        return [(name, len(each), partial(cells, name, each)) for name, each in self._columns]
+
+    def add(self, name: str, values: Any, first: bool = False) -> str:
+        """Adds a column, under a name that no other has."""
+        taken = {known.casefold() for known, _ in self.columns}
+        while name.casefold() in taken:
+            name += "_"
+        self._columns.insert(0 if first else len(self._columns), (name, values))
+        self.file = None
+        return name
+
+    def take_design(self, options: dict[str, Any]) -> None:
+        """Makes a column of each design option that holds values, or names a pandas index."""
+        for option in sorted(DESIGN_OPTIONS.intersection(options)):
+            value = options[option]
+            if value is None:
+                continue
+            names = names_in(value)
+            if names is None and option == "columns":
+                options[option] = list(value)
+            elif names is None:
+                options[option] = self.add(option, value)
+            elif library_of(self.data) == "pandas":
+                known = dict(self._columns)
+                for name in names:
+                    if name in self.data.index.names and name not in known:
+                        self.add(name, self.data.index.get_level_values(name))
+
+    def name_rows(self) -> None:
+        """Puts a pandas index first, where a matrix names its features and a sheet its samples."""
+        if library_of(self.data) != "pandas":
+            return
+        index = self.data.index
+        if index.name is not None or index.dtype.kind not in "iu":
+            self.add(str(index.name or "name"), index, first=True)
+
+    def free_columns(self, options: Mapping[str, Any]) -> list[tuple[str, Any]]:
+        """Those that no design option names."""
+        used = {
+            name.casefold()
+            for option in DESIGN_OPTIONS.intersection(options)
+            for name in names_in(options[option]) or ()
+        }
+        return [column for column in self.columns if column[0].casefold() not in used]
+
+    def free_numbers(self, options: Mapping[str, Any]) -> list[str]:
+        return [name for name, values in self.free_columns(options) if is_numeric(values)]
+
+
+def _columns_of(data: Any) -> list[tuple[str, Any]]:
+    library = library_of(data)
+    if library == "pandas" and data.ndim == 2:
+        return [(str(name), column) for name, column in data.items()]
+    if library == "polars" and hasattr(data, "collect"):
+        return _columns_of(data.collect())
+    if library == "polars" and hasattr(data, "get_columns"):
+        return [(column.name, column) for column in data.get_columns()]
+    if library == "pyarrow" and hasattr(data, "columns"):
+        return list(zip(data.schema.names, data.columns, strict=True))
+    if library:
+        name = getattr(data, "name", None)
+        return [(name if name and isinstance(name, str) else "x", data)]
+    if not isinstance(data, np.ndarray):
+        if isinstance(data, Mapping):
+            return [(str(name), _checked(name, column)) for name, column in data.items()]
+        if not hasattr(data, "__len__") or isinstance(data, set | frozenset | bytes):
+            raise TypeError(
+                "The data must be a path, an array, a list, a mapping of columns or a data frame, "
+                f"not {type(data).__name__}."
+            )
+        if isinstance(data, list | tuple) and not (data and np.ndim(data[0])):
+            return [("x", data)]
+        data = np.asarray(data)
+    if data.dtype.names:
+        return [(name, data[name]) for name in data.dtype.names]
+    if data.ndim == 1:
+        return [("x", data)]
+    if data.ndim != 2:
+        raise Error(f"An array must have one or two dimensions, not {data.ndim}.")
+    return [(f"x{index}", data[:, index]) for index in range(data.shape[1])]
+
+
+def _checked(name: object, column: Any) -> Any:
+    if isinstance(column, str | Mapping | set) or not hasattr(column, "__len__"):
+        raise TypeError(f"Column {name!r} must be an array or a list, not {type(column).__name__}.")
+    return column
+
+
+def _is_parquet(path: Any) -> bool:
+    return os.fsdecode(path).rstrip("/").lower().endswith((".parquet", ".pq"))
+
+
+def _read_parquet(path: Any) -> Any:
+    try:
+        from pyarrow import parquet
+    except ImportError as error:
+        raise ImportError("Reading Parquet needs pyarrow: pip install pyarrow") from error
+    # An absolute path is never taken for the address of a remote store.
+    table = parquet.read_table(os.path.abspath(os.path.expanduser(path)))
+    return table.drop_columns([n for n in table.column_names if n.startswith("__index_level_")])

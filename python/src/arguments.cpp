@@ -1,0 +1,125 @@
+#include "arguments.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "support/fail.hpp"
+#include "support/text.hpp"
+
+namespace restrap::python {
+namespace {
+
+const OptionInfo& option_named(std::string_view keyword) {
+  static const auto kOptions = [] {
+    std::map<std::string, const OptionInfo*, std::less<>> options;
+    for (const OptionInfo& option : option_table()) {
+      options[keyword_of(option)] = &option;
+      if (option.letter != 0) options[std::string(1, option.letter)] = &option;
+    }
+    return options;
+  }();
+  if (const auto found = kOptions.find(keyword); found != kOptions.end()) return *found->second;
+  std::vector<std::string> names;
+  for (const auto& [name, option] : kOptions) names.push_back(name);
+  throw nb::type_error(
+      fmt::format("There is no option {}.{}", in_quotes(keyword), did_you_mean(names, keyword))
+          .c_str());
+}
+
+std::string text_of(nb::handle value) { return nb::cast<std::string>(nb::str(value)); }
+
+// Values go in as text, so that the core checks them as it does the command line's.
+void set_option(const OptionInfo& option, nb::handle value, Options& options) {
+  const auto* list = std::get_if<std::vector<std::string> Options::*>(&option.member);
+  if (list != nullptr && (nb::isinstance<nb::list>(value) || nb::isinstance<nb::tuple>(value))) {
+    for (const nb::handle item : value) (options.**list).push_back(text_of(item));
+    return;
+  }
+  const std::string text = text_of(value);
+  const bool is_flag = option.value.empty();
+  if (is_flag && text != "True" && text != "False" && text != "1" && text != "0") {
+    fail("{} must be True or False, not {}.", keyword_of(option), in_quotes(text));
+  }
+  if (!is_flag || text == "True" || text == "1") option.set(options, text);
+}
+
+Statistic::Vectorised vectorised(nb::handle function) {
+  return [function](const Resamples& resamples, std::span<double> values) {
+    const nb::gil_scoped_acquire python;
+    nb::list columns;
+    for (const auto column : resamples.columns) {
+      columns.append(numpy_copy(column.data(), {resamples.count, resamples.rows}));
+    }
+    const auto answer = nb::cast<Array<const double>>(function(columns));
+    if (answer.size() != values.size()) throw nb::value_error("The statistic changed its shape.");
+    std::ranges::copy(span_of(answer), values.begin());
+  };
+}
+
+}  // namespace
+
+Column::Cells Arguments::cells(nb::handle values) {
+  if (nb::isinstance<nb::list>(values)) {
+    return texts_.emplace_back(nb::cast<std::vector<std::string>>(values));
+  }
+  return span_of(arrays_.emplace_back(nb::cast<Array<const double>>(values)));
+}
+
+Data Arguments::data(nb::handle source) {
+  if (nb::isinstance<File>(source)) return nb::cast<File>(source);
+  std::vector<Column> columns;
+  for (const nb::handle column : source) {
+    const auto load = [this, values = nb::handle(column[2])](bool as_labels) {
+      const nb::gil_scoped_acquire python;
+      return PyCallable_Check(values.ptr()) != 0 ? cells(values(as_labels)) : cells(values);
+    };
+    columns.emplace_back(nb::cast<std::string>(column[0]),
+                         Column::Deferred{nb::cast<size_t>(column[1]), load});
+  }
+  return columns;
+}
+
+Options Arguments::options(const nb::dict& keywords) {
+  Options options;
+  options.progress = progress_to(nb::none());
+  for (const auto [key, value] : keywords) {
+    const auto keyword = nb::cast<std::string_view>(key);
+    if (keyword == "progress") {
+      options.progress = progress_to(value);
+    } else if (keyword == "samples") {
+      if (!value.is_none()) options.samples = data(value);
+    } else if (keyword == "keep_replicates") {
+      options.keep_replicates = static_cast<bool>(nb::bool_(value));
+    } else if (const OptionInfo& option = option_named(keyword); !value.is_none()) {
+      set_option(option, value, options);
+    }
+  }
+  return options;
+}
+
+Statistics statistics_from(const nb::list& given) {
+  Statistics all;
+  for (const nb::handle each : given) {
+    if (nb::isinstance<nb::str>(each)) {
+      all.list.emplace_back(nb::cast<std::string>(each));
+      continue;
+    }
+    const auto names = nb::cast<std::vector<std::string>>(each[0]);
+    const auto columns = nb::cast<std::vector<std::string>>(each[1]);
+    if (names.size() == 1) {
+      all.list.emplace_back(names[0], columns, vectorised(each[2]));
+    } else {
+      const Statistics parts = components(names, columns, vectorised(each[2]));
+      all.list.insert(all.list.end(), parts.list.begin(), parts.list.end());
+    }
+  }
+  return all;
+}
+
+std::string keyword_of(const OptionInfo& option) {
+  std::string keyword(option.name);
+  std::ranges::replace(keyword, '-', '_');
+  return keyword;
+}
+
+}  // namespace restrap::python

@@ -1,0 +1,84 @@
+"""Threads, forks, signals, progress and the cost of an import."""
+
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+import restrap
+from restrap import _progress
+
+VALUES = np.random.default_rng(1).normal(size=5000)
+# Hours of work, unless something stops it.
+ENDLESS = {"stat": "gini(x + 10)", "resamples": 10**7, "interval": "percentile"}
+MANY = np.tile(VALUES, 40) + np.linspace(0, 1e-3, 200_000)
+
+
+class Stop(Exception):
+    pass
+
+
+def record_for(seed):
+    return restrap.ci(VALUES, ["mean", lambda x, axis: x.max(axis)], seed=seed, B=500, threads=2)
+
+
+def test_only_numpy_is_imported():
+    script = "import sys, restrap; restrap.ci([1., 2, 3]).estimate; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-W", "ignore", "-c", script], text=True)
+    assert not {"scipy", "pandas", "polars", "pyarrow", "sklearn", "matplotlib"} & {*loaded.split()}
+
+
+def test_calls_from_several_threads_agree_with_calls_in_turn():
+    with ThreadPoolExecutor(4) as pool:
+        together = [record.to_json() for record in pool.map(record_for, range(8))]
+    assert together == [record_for(seed).to_json() for seed in range(8)]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_uses_threads_too():
+    expected = record_for(1).to_json()
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(record_for, [1]).get(60).to_json() == expected
+
+
+def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_run():
+    # With no callback in Python, the timer can fire only if the core has let go of the GIL.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    timer = threading.Timer(0.2, os.kill, [os.getpid(), signal.SIGINT])
+    timer.start()
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            restrap.ci(MANY, progress=False, **ENDLESS)
+    finally:
+        timer.cancel()
+        signal.signal(signal.SIGINT, previous)
+
+
+def test_progress_rises_and_may_stop_the_run():
+    shares = []
+
+    def watch(share):
+        shares.append(share)
+        if len(shares) > 2 and share > 0:
+            raise Stop
+
+    with pytest.raises(Stop):
+        restrap.ci(MANY, progress=watch, **ENDLESS)
+    assert shares == sorted(shares)
+
+
+def test_the_bar_shows_only_when_it_is_wanted(capsys, monkeypatch):
+    monkeypatch.setattr(_progress, "_QUIET_SECONDS", 0)
+    _progress.ProgressBar(always=False)(0.5)
+    assert capsys.readouterr().err == ""
+    bar = _progress.ProgressBar(always=True)
+    bar(0.5)
+    bar.clear()
+    _, shown, cleared, _ = capsys.readouterr().err.split("\r")
+    assert "50%" in shown
+    assert cleared == " " * len(shown)
