@@ -224,7 +224,7 @@ class Chooser {
     for (size_t i = 0; i < replicates.values.size(); ++i) {
       flat += replicates.errors[i] == 0 && !std::isnan(replicates.values[i]) ? 1 : 0;
     }
-    return bootstrap.moments().deviation > 0 &&
+    return bootstrap.moments().deviation > bootstrap.tolerance() / 2 &&
            static_cast<double>(flat) >
                0.4 * confidence_.tail() * static_cast<double>(replicates.values.size());
   }

@@ -35,10 +35,11 @@ TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) 
   const double error = studentized ? bootstrap.analytic_error() : 1;
   TestOutcome outcome{"bootstrap", studentized ? "t" : "difference",
                       studentize(bootstrap.estimate() - null, error, rounding)};
+  const double centre = bootstrap.centre();
   for (size_t i = 0; i < replicates.values.size(); ++i) {
-    outcome.null_sample.push_back(to_full_size *
-                                  studentize(replicates.values[i] - bootstrap.estimate(),
-                                             studentized ? replicates.errors[i] : 1, rounding));
+    outcome.null_sample.push_back(to_full_size * studentize(replicates.values[i] - centre,
+                                                            studentized ? replicates.errors[i] : 1,
+                                                            rounding));
   }
   const double tolerance =
       error > 0 ? 2 * rounding / error + 1e-11 * std::abs(outcome.statistic) : 0;
@@ -67,6 +68,11 @@ Limits inverted_limits(ShiftedTest test, double estimate, double scale) {
     };
     double inside = estimate;
     double outside = estimate + direction * 3 * scale;
+    // A test within strata may reject the groups' overall effect itself.
+    while (rejects(inside) && std::abs(inside - estimate) < 1e7 * scale) {
+      outside =
+          std::exchange(inside, inside - direction * (3 * scale + std::abs(inside - estimate)));
+    }
     while (!rejects(outside)) {
       if (std::abs(outside - estimate) > 1e7 * scale) return Limit{direction * kInfinity, kNaN};
       inside = std::exchange(outside, estimate + 8 * (outside - estimate));

@@ -1,10 +1,13 @@
 #include "procedure/pool.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 #include "inference/distribution.hpp"
 #include "procedure/scores.hpp"
+#include "route/observed.hpp"
+#include "statistic/quantile_leaf.hpp"
 #include "statistic/reshape.hpp"
 
 namespace restrap {
@@ -88,11 +91,33 @@ double GroupStatistics::nanoseconds() const {
   return groups_[0].nanoseconds() * static_cast<double>(groups_.size());
 }
 
+// Sums are exact for typed decimals, but order statistics keep the rounding of their doubles.
+double GroupStatistics::rounding(Progress& progress) const {
+  const Part& part = plan_->parts()[0];
+  if (plan_->kind() != Leaf::Kind::stepwise) return 0;
+  const Evaluator observed = evaluate_observed(*plan_, false, progress);
+  double moved = 0;
+  for (size_t leaf = 0; leaf < part.size(); ++leaf) {
+    if (dynamic_cast<const QuantileLeaf*>(&part.leaf(leaf)) == nullptr) continue;
+    Evaluator nudged = observed;
+    nudged.leaf(0, leaf)[0] *= 1 + 2 * kEpsilon;
+    nudged.run(1);
+    const double change = std::abs(nudged.deviations()[0] - observed.deviations()[0]);
+    moved += std::isfinite(change) ? change : 0;
+  }
+  return moved;
+}
+
 bool is_location(const Definition& definition) {
   const Family family = family_of(definition);
   // weighted_mean(x, x) has one column, which cannot be shifted without changing the weights.
   return (family == Family::mean || family == Family::quantile || family == Family::centre) &&
          definition.arguments().size() == definition.sole_call()->columns.size();
+}
+
+bool is_centre(const Definition& definition) {
+  return is_location(definition) &&
+         (family_of(definition) != Family::quantile || definition.sole_call()->parameter == 0.5);
 }
 
 bool is_spread(const Definition& definition) {

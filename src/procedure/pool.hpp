@@ -38,6 +38,8 @@ class GroupStatistics {
     return groups_[group](members, lanes);
   }
   double nanoseconds() const;
+  /// How far the data's rounding may move one group's statistic.
+  double rounding(Progress& progress) const;
 
  private:
   std::shared_ptr<const Plan> plan_;
@@ -46,6 +48,8 @@ class GroupStatistics {
 
 /// Whether adding a constant to the statistic's first column adds it to the statistic.
 bool is_location(const Definition& definition);
+/// A location that lies in the middle of symmetric data, as ranks and sign flips assume.
+bool is_centre(const Definition& definition);
 bool is_spread(const Definition& definition);
 bool is_mean(const Definition& definition);
 

@@ -128,7 +128,7 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   };
   auto first = side;
   const Contrast contrast(hypothesis.is_ratio(), false, first(observed, 0), first(observed, 1),
-                          scores.rounding);
+                          scores.rounding + groups.rounding(progress));
   auto statistic = [own = side, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     contrast(own(arrangements, 0), own(arrangements, 1), arrangements.lanes(), out);
   };

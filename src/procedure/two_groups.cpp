@@ -152,7 +152,8 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
   Arrangements observed(pool.labelling, std::nullopt);
   observed.select_observed();
   const Contrast contrast(uses_logs, studentized, groups.of(0, observed.members(0), 1),
-                          groups.of(1, observed.members(1), 1), scores.rounding);
+                          groups.of(1, observed.members(1), 1),
+                          scores.rounding + groups.rounding(progress));
   auto statistic = [groups, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     const size_t lanes = arrangements.lanes();
     contrast(groups.of(0, arrangements.members(0), lanes),

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernel/reductions.hpp"
+#include "support/fail.hpp"
 
 namespace restrap {
 
@@ -102,6 +103,9 @@ std::vector<Row> Draw::units_in_order() const {
   }
   if (!segments.empty()) return units;
 
+  if (size > 2e8 && !design->counts.empty()) {
+    fail("The counts add up to {:.3g}. This needs a row for each, and its limit is 2e8.", size);
+  }
   // A few copies are written whatever the count, as a loop over it could not be predicted.
   constexpr size_t kAlways = 4;
   const auto drawn = unit_weights();

@@ -29,8 +29,10 @@ std::pair<Operand, Operand> partials(Op op, Term a, Term b, Term result) {
       return {1.0 / a, 0.0};
     case Op::exp:
       return {result, 0.0};
-    case Op::sqrt:
-      return {0.5 / result, 0.0};
+    case Op::sqrt: {  // taken as flat at 0, so that one constant group leaves the other's spread
+      const Term is_zero = combine(Op::equal, result, 0.0);
+      return {(0.5 - 0.5 * is_zero) / (result + is_zero), 0.0};
+    }
     case Op::abs:
       return {1.0 - 2.0 * combine(Op::less, a, 0.0), 0.0};
     default:  // comparisons are flat

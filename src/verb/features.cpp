@@ -142,8 +142,21 @@ std::string statistic_name(const Samples& samples, bool by_rank) {
   return by_rank ? "rank-sum z" : "Welch t";
 }
 
-void warn_of_features(std::span<const FeatureOutcome> outcomes, size_t units, const Count& count,
-                      Job& job) {
+// How many arrangements give each value of the statistic, by swapping groups of equal size.
+double symmetries(const Labelling& labelling, const Test& test) {
+  if (labelling.groups == 2 && test.alternative != "two-sided") return 1;
+  for (const Range stratum : labelling.strata) {
+    std::vector<size_t> sizes(labelling.groups);
+    for (const uint32_t label : stratum.of(std::span(labelling.labels))) ++sizes[label];
+    if (std::ranges::min(sizes) != std::ranges::max(sizes))
+      return test.two_sided == "doubled" ? 2 : 1;
+  }
+  return std::tgamma(static_cast<double>(labelling.groups) + 1);
+}
+
+void warn_of_features(std::span<const FeatureOutcome> outcomes, const Labelling& labelling,
+                      const Count& count, Job& job) {
+  const size_t units = labelling.labels.size();
   const std::vector<Result>& results = job.record.results;
   const auto warn = [&](const char* code, auto applies, std::string_view message) {
     std::vector<std::string> names;
@@ -178,7 +191,8 @@ void warn_of_features(std::span<const FeatureOutcome> outcomes, size_t units, co
       "-B to see.");
   const auto tested =
       static_cast<double>(std::ranges::count(outcomes, State::tested, &FeatureOutcome::state));
-  if (const double needed = std::ceil(tested / count.value / 0.05); needed > 1) {
+  const double least_p = tested > 0 ? symmetries(labelling, *results[0].test) / count.value : 0;
+  if (const double needed = std::ceil(tested * least_p / 0.05); needed > 1) {
     job.record.warnings.push_back(
         {"resolution",
          needed > tested
@@ -266,7 +280,7 @@ Record features(const Data& matrix, const Options& options) {
   }
   const Count count = tests.labelling.arrangements();
   add_tests(outcomes, samples, count, settings, record);
-  warn_of_features(outcomes, tests.labelling.labels.size(), count, job);
+  warn_of_features(outcomes, tests.labelling, count, job);
 
   const std::string groups = samples.groups.size() > 2
                                  ? "among " + listed(samples.groups)

@@ -77,7 +77,7 @@ class OneSampleTest {
   }
 
   TestOutcome by_signs() {
-    if (!is_location(definition_)) {
+    if (!is_centre(definition_)) {
       fail("Sign flips test a centre, such as mean(after - before) or a median, not {}.",
            printable(definition_.formula()));
     }

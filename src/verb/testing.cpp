@@ -161,7 +161,7 @@ std::optional<Classical> t_test(std::string name, std::shared_ptr<const Plan> pl
                                 const Settings& settings, const Workers& workers) {
   const Design& design = plan->parts()[0].design();
   if (design.blocks || design.clustered()) name += design.blocks ? " on blocks" : " on clusters";
-  if (design.strata.size() > 1) name += " within strata";
+  if (design.strata.size() > 1) name += ", stratified";
   std::vector<Sample> samples = with_fitted_blocks(plan, settings, workers.progress())->samples();
   for (Sample& sample : samples) sample.design.subsample = 0;
   Bootstrap mean(std::make_shared<const Plan>(std::move(samples), plan->recipe()), Key(0), 0,

@@ -15,6 +15,7 @@ namespace {
 
 using Kind = Comparison::Kind;
 
+constexpr double kMostCountedRows = 2e6;
 const std::vector<std::string> kEffects = {"difference", "ratio", "percent", "hedges-g",
                                            "cliffs-delta"};
 
@@ -139,6 +140,17 @@ class TwoSides {
     }
     const bool is_proportion =
         is_mean(definition_) && proportion_of(plan.parts()[0], 0, job_.settings.confidence);
+    const double rows = design_.size() + comparison_.arms[1].sample.design.size();
+    if (!design_.counts.empty() && rows > kMostCountedRows &&
+        !(is_proportion && !design_.clustered())) {
+      return "the counts stand for too many rows to permute";
+    }
+    const std::string_view name =
+        definition_.sole_call() != nullptr ? definition_.sole_call()->aggregate->name : "";
+    if ((name == "sum" || name == "count") && !design_.clustered() && rows != 2 * design_.size() &&
+        settings_.test.stated.empty()) {
+      return "totals of unequal groups differ under every arrangement";
+    }
     const bool can_shift =
         is_location(definition_) && !is_proportion && settings_.effect == Effect::difference;
     return settings_.null_is_no_effect || can_shift ? "" : "that null is not a shift of the data";
@@ -215,7 +227,7 @@ void CompareSettings::check(const Definition& definition) const {
          effect_name, printable(definition.formula()));
   }
   if (test.stat == TestStat::rank &&
-      !(is_location(definition) && definition.arguments().size() == 1)) {
+      !(is_centre(definition) && definition.arguments().size() == 1)) {
     fail("--test-stat rank compares the centres of one column, so it cannot test {}.",
          printable(definition.formula()));
   }
@@ -231,8 +243,15 @@ void estimate_and_test(const ComparisonTask& task, const CompareSettings& settin
   estimation.report(job.options.keep_replicates, result, task.warnings);
   result.design = describe(estimation.leading().plan(), row_noun(task.comparison, settings.effect));
   result.classical = sides.classical();
-  result.gate =
-      settings.gate.judge(result, estimation.diagnosis().dependence == Dependence::lasting);
+  // Simpson's paradox: within strata, the groups clearly differ the other way.
+  const double against = result.estimate < settings.null ? outcome.p.greater : outcome.p.less;
+  const bool is_reversed =
+      has_uneven_strata(task.comparison) && against <= job.settings.confidence.tail();
+  if (is_reversed)
+    task.notes.emplace_back(
+        "Within strata, the groups differ in the opposite direction to the effect shown.");
+  result.gate = settings.gate.judge(
+      result, is_reversed || estimation.diagnosis().dependence == Dependence::lasting);
   sides.report(outcome);
 }
 
