@@ -1,5 +1,6 @@
 #include "route/group_route.hpp"
 
+#include "route/callback.hpp"
 #include "route/route.hpp"
 #include "route/sum_features.hpp"
 
@@ -39,7 +40,8 @@ GroupStatistic::GroupStatistic(const Plan& plan, size_t units, bool errors, Prog
   } else if ((route_ = group_order_route(job))) {
     nanoseconds_ = leaves * (25 + (errors ? 1 : 0.1) * rows);
   } else {
-    route_ = group_general_route(job);
+    route_ = group_callback_route(job);
+    if (!route_) route_ = group_general_route(job);
     const double calls = plan.kind() == Leaf::Kind::opaque ? 20 * (errors ? rows / 3 : 1) : 1;
     nanoseconds_ = calls * leaves * (40 + 1.5 * rows);
   }

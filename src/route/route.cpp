@@ -1,5 +1,7 @@
 #include "route/route.hpp"
 
+#include "route/callback.hpp"
+
 namespace restrap {
 
 Route bootstrap_route(const Plan& plan, const Key& key, bool errors, Progress& progress) {
@@ -8,7 +10,7 @@ Route bootstrap_route(const Plan& plan, const Key& key, bool errors, Progress& p
     const PartJob job{part, routes.size(), key.child(routes.size()), errors, progress};
     Route& route = routes.emplace_back();
     for (const auto make : {sums_route, block_sums_route, subsample_sums_route, order_route,
-                            band_route, ranked_route, general_route}) {
+                            band_route, ranked_route, callback_route, general_route}) {
       if (!route) route = make(job);
     }
   }

@@ -84,8 +84,8 @@ class TwoSides {
     if (obstacle.empty()) {
       offer_inversion(estimation, hypothesis(), run_,
                       [this](const Hypothesis& shifted) { return permutation(shifted); });
-      const bool is_lopsided =
-          is_stepwise && design_.size() != comparison_.arms[1].sample.design.size();
+      const bool is_lopsided = (is_stepwise || definition_.is_function()) &&
+                               design_.size() != comparison_.arms[1].sample.design.size();
       if (!test.stated.empty() || !(is_dependent || is_lopsided)) {
         if (is_dependent)
           task_.notes.emplace_back(fmt::format(
@@ -94,9 +94,10 @@ class TwoSides {
         return permute();
       }
       if (!is_dependent) {
-        task_.notes.emplace_back(
-            "Permuting quantiles of unequal groups rejects too often when their spreads differ, so "
-            "p comes from inverting the interval.");
+        task_.notes.emplace_back(fmt::format(
+            "Permuting {} of unequal groups rejects too often when their spreads differ, so p "
+            "comes from inverting the interval.",
+            is_stepwise ? "quantiles" : "a function"));
       } else if (estimation.diagnosis().dependence == Dependence::lasting) {
         task_.notes.emplace_back(fmt::format("If the rows were independent, p would be {:.2g}.",
                                              permute().p.p(test.alternative, test.doubled)));
@@ -158,6 +159,8 @@ class TwoSides {
 
   Hypothesis hypothesis() const {
     TestStat stat = settings_.test.stat;
+    // To studentize a function takes a jackknife of every arrangement: n times the calls.
+    if (definition_.is_function() && !settings_.test.stat_is_stated) stat = TestStat::raw;
     if (comparison_.kind == Kind::paired && stat == TestStat::studentized &&
         !is_mean(definition_)) {
       if (settings_.test.stat_is_stated) {
