@@ -135,9 +135,9 @@ def metrics() -> None:
 
 def regression_trial(draw: Callable[[np.random.Generator], Columns], *words: str) -> Trial:
     def trial(rng: np.random.Generator) -> list[bool]:
-        more = ["--interval", "t,percentile,auto", "-B", "2000", *seed_from(rng)]
+        more = ["--interval", "t,percentile,studentized,auto", "-B", "2000", *seed_from(rng)]
         slope = results_of("regress", draw(rng), "-f", "y ~ x", *words, *more)[1]
-        return [holds(interval, 1) for interval in slope["intervals"][:3]]
+        return [holds(interval, 1) for interval in slope["intervals"][:4]]
 
     return trial
 
@@ -169,7 +169,9 @@ def two_classes(rng: np.random.Generator) -> Columns:
 
 
 def regression() -> None:
-    harness.heading("Coverage of a slope, in %", ["data and method", "t", "percentile", "auto"])
+    harness.heading(
+        "Coverage of a slope, in %", ["data and method", "t", "percentile", "studentized", "auto"]
+    )
     report("30 rows, equal variances, pairs", regression_trial(steady))
     report("the same, residual", regression_trial(steady, "--method", "residual"))
     report("30 rows, spread grows with x, pairs", regression_trial(fanning))

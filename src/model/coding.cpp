@@ -41,6 +41,10 @@ std::vector<Coded> columns_of(std::span<const FactorValues> term, bool every_lev
   return products;
 }
 
+double spread_of(const Values& values, std::span<const Row> rows, double origin) {
+  return largest_distance(rows.size() == values.size() ? values : values.at_rows(rows), origin);
+}
+
 void check_size(std::span<const TermValues> terms, size_t rows) {
   constexpr double kMostCells = 1e9;
   double columns = 1;
@@ -60,6 +64,12 @@ void check_size(std::span<const TermValues> terms, size_t rows) {
 
 }  // namespace
 
+void check_spread(std::string_view name, double spread) {
+  if (spread == 0 || (spread >= 1e-100 && spread <= 1e100)) return;
+  fail("{} varies by {:.2g}, but a model needs from 1e-100 to 1e100. Use other units.",
+       in_quotes(name), spread);
+}
+
 double typical_of(std::span<const double> values, std::span<const Row> rows) {
   std::array<double, 7> picked{};
   for (size_t i = 0; i < picked.size(); ++i) {
@@ -78,6 +88,7 @@ Features code_features(std::span<const TermValues> terms, std::span<const Row> r
     for (Coded& column : columns_of(term, every_level)) {
       features.names.push_back(std::move(column.name));
       features.origins.push_back(typical_of(column.values, rows));
+      check_spread(features.names.back(), spread_of(column.values, rows, features.origins.back()));
       columns.push_back(std::move(column.values));
     }
   }
@@ -93,12 +104,6 @@ Features code_features(std::span<const TermValues> terms, std::span<const Row> r
       const double origin = features.origins[j];
       for (size_t i = 0; i < tile.size(); ++i) out[i * stride + j] = values[tile[i]] - origin;
     }
-    constexpr double kLargest = 1e100;  // so that sums of squares stay finite
-    const std::span<const double> cells(out, tile.size() * stride);
-    if (largest_distance(cells, 0) <= kLargest) continue;
-    const auto found = std::ranges::find_if(cells, [](double v) { return std::abs(v) > kLargest; });
-    fail("{} varies by more than 1e100, which is the limit for a model. Use other units.",
-         in_quotes(features.names[static_cast<size_t>(found - cells.begin()) % stride]));
   }
   return features;
 }

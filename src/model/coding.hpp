@@ -22,6 +22,9 @@ using TermValues = std::vector<FactorValues>;
 Features code_features(std::span<const TermValues> terms, std::span<const Row> rows,
                        bool every_level);
 
+/// Refuses a column that varies by so much or so little that its squares would be lost.
+void check_spread(std::string_view name, double spread);
+
 /// The median of a few of the values at these rows.
 double typical_of(std::span<const double> values, std::span<const Row> rows);
 

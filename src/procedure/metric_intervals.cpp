@@ -65,8 +65,11 @@ Choice choose_for_one_ranking(Bootstrap& bootstrap) {
   Choice choice = choose_for_ranks(bootstrap);
   const Part& part = bootstrap.plan().parts()[0];
   const Draw observed(part.design());
-  const double positives = dot(part.variable(0).values(), observed.weights);
-  const double negatives = observed.size - positives;
+  const double positive_rows = dot(part.variable(0).values(), observed.weights);
+  const double units =
+      part.design().degrees_of_freedom() + static_cast<double>(part.design().strata.size());
+  const double positives = std::min(positive_rows, units);
+  const double negatives = std::min(observed.size - positive_rows, units);
   const double estimate = bootstrap.estimate();
   const bool is_auc = dynamic_cast<const RankedLeaf&>(part.leaf(0)).score() == RankScore::auc;
   const double fewest = is_auc ? std::min(positives, negatives) : positives;

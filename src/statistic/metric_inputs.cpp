@@ -55,7 +55,8 @@ class InputReader {
     if (is_text_column(node, table_)) return classes_of(table_.labels(node.text), missing_);
     Classes classes = classes_of(numbers_(node), missing_);
     // Rows that happen to be all 0, or all 1, are still of a yes-or-no column.
-    if (classes.names.size() == 1 && are_zero_or_one(classes)) {
+    if (classes.names.size() == 1 && are_zero_or_one(classes) &&
+        call_.metric.form != Metric::Form::ranks) {
       return {{"0", "1"}, numbers_(node), {0, 1}};
     }
     return classes;

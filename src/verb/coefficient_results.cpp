@@ -34,6 +34,15 @@ struct Resampled {
     return studentized_limits(replicates.values, replicates.errors, estimate, error, tolerance);
   }
 
+  // Bootstrap-t on the size of t, which is what adding each replicate's mirror image gives.
+  Limits symmetric() const {
+    Replicates both = replicates;
+    for (const double value : replicates.values)
+      both.values.push_back(estimate - (value - estimate));
+    both.errors.insert(both.errors.end(), replicates.errors.begin(), replicates.errors.end());
+    return studentized_limits(both.values, both.errors, estimate, error, tolerance);
+  }
+
   Vector pivots() const {
     Vector found;
     for (size_t i = 0; i < replicates.values.size(); ++i) {
@@ -78,8 +87,8 @@ class Coefficients {
         designs_(task, job),
         key_(job.key_of(0)),
         has_plain_rows_(!task.design.clustered() && !task.design.blocks),
-        classical_errors_(has_plain_rows_ ? fit_.model_errors()
-                                          : sandwich_errors(designs_.stated)) {
+        model_errors_(fit_.model_errors()),
+        classical_errors_(has_plain_rows_ ? model_errors_ : sandwich_errors(designs_.stated)) {
     const auto coefficients = static_cast<double>(fit_.size());
     df_ =
         has_plain_rows_ ? fit_.observations() - coefficients : designs_.stated.degrees_of_freedom();
@@ -121,12 +130,14 @@ class Coefficients {
   std::string unit_noun() const { return task_.design.clustered() ? "cluster " : ""; }
 
   // An error that only rounding has left is 0.
+  double without_rounding(size_t j, double error) const {
+    return error <= 1e-7 * model_errors_[j] ? 0 : error;
+  }
+
   Vector sandwich_errors(const Design& design) const {
     const Draw observed(design);
     Vector errors = fit_.errors(observed, fit_.refit(observed));
-    const Vector typical = fit_.model_errors();
-    for (size_t j = 0; j < errors.size(); ++j)
-      errors[j] = errors[j] > 1e-9 * typical[j] ? errors[j] : 0;
+    for (size_t j = 0; j < errors.size(); ++j) errors[j] = without_rounding(j, errors[j]);
     return errors;
   }
 
@@ -205,9 +216,28 @@ class Coefficients {
                                        : residual_bootstrap(fit_, key_, count, job_.workers);
     const Vector errors = task_.method == pairs ? sandwich_errors(design) : classical_errors_;
     std::vector<Resampled> all;
-    for (size_t j = 0; j < drawn.size(); ++j)
+    for (size_t j = 0; j < drawn.size(); ++j) {
+      for (double& error : drawn[j].errors) error = without_rounding(j, error);
       all.emplace_back(std::move(drawn[j]), fit_.estimates()[j], errors[j]);
+    }
     return all;
+  }
+
+  // Two-sided, it is the interval that agrees with the test.
+  Choice automatic(size_t j, const Resampled& own) const {
+    Choice choice =
+        confidence_.tails() == 2
+            ? Choice{"symmetric-t",
+                     "bootstrap-t allows for unequal variances and a small sample, and covers best "
+                     "when symmetric",
+                     own.symmetric()}
+            : Choice{"studentized", "bootstrap-t allows for skew and for a small sample",
+                     own.studentized()};
+    if (std::isfinite(choice.limits(confidence_.tail()).value +
+                      choice.limits(1 - confidence_.tail()).value))
+      return choice;
+    return {"t", "so many resamples fit exactly that bootstrap-t is unbounded",
+            classical_limits(j)};
   }
 
   std::string by_resamples(std::span<Result> results) {
@@ -217,23 +247,20 @@ class Coefficients {
     const auto blocked =
         designs_.for_auto ? resample(*designs_.for_auto) : std::vector<Resampled>();
     if (asks_for("bca")) left_out_ = leave_each_unit_out(fit_, designs_.stated, job_.workers);
-    const std::string reason = "bootstrap-t allows for skew and for a small sample";
+
     for (size_t j = 0; j < results.size(); ++j) {
       const Resampled& leading = (leads_with_own_blocks() ? blocked : stated)[j];
       summarise(leading, results[j]);
       for (const std::string& name : names_) {
         add_interval(name,
-                     name == "auto"
-                         ? Choice{"studentized", reason,
-                                  (designs_.for_auto ? blocked : stated)[j].studentized()}
-                         : Choice{name, "", named_limits(name, j, stated[j])},
+                     name == "auto" ? automatic(j, (designs_.for_auto ? blocked : stated)[j])
+                                    : Choice{name, "", named_limits(name, j, stated[j])},
                      results[j]);
       }
       if (found_dependence) {
-        add_interval("independent",
-                     {"studentized", "what auto would give if the rows were independent",
-                      stated[j].studentized()},
-                     results[j]);
+        Choice plain = automatic(j, stated[j]);
+        plain.reason = "what auto would give if the rows were independent";
+        add_interval("independent", plain, results[j]);
       }
       if (!(leading.error > 0)) continue;
       const double t = leading.estimate / leading.error;
@@ -339,6 +366,7 @@ class Coefficients {
   CoefficientDesigns designs_;
   Key key_;
   bool has_plain_rows_;
+  Vector model_errors_;
   Vector classical_errors_;
   double df_;
   bool is_random_ = true;

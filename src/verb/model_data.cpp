@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "formula/row_values.hpp"
+#include "kernel/reductions.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/features.hpp"
@@ -281,6 +282,7 @@ Response ModelData::response(std::span<const Row> rows, std::vector<std::string>
   Response picked{{}, classes != nullptr ? classes->size() : 0};
   picked.values.reserve(rows.size());
   for (const Row row : rows) picked.values.push_back(values[row]);
+  check_spread(response_name(), largest_distance(picked.values, picked.values[0]));
   return picked;
 }
 

@@ -9,6 +9,7 @@
 #include "statistic/reshape.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "verb/confusion.hpp"
 #include "verb/usable_rows.hpp"
 
 namespace restrap {
@@ -158,7 +159,21 @@ std::vector<Values> Study::argument_values(const Definition& definition,
   return columns;
 }
 
+// Only ci never needs to tell one row from another that is equal to it.
 std::vector<Group> Study::groups(const Definition& definition) const {
+  std::vector<Group> found = row_groups(definition);
+  if (job_.record.command != "ci") return found;
+  for (Group& group : found) {
+    auto counted =
+        as_confusion_matrix(definition, group.sample(), job_.options.independent, job_.progress);
+    if (!counted) continue;
+    group.layout = {{}, std::move(counted->design)};
+    group.columns = std::move(counted->columns);
+  }
+  return found;
+}
+
+std::vector<Group> Study::row_groups(const Definition& definition) const {
   const MissingRows missing = incomplete_rows(definition);
   std::vector<Values> columns = argument_values(definition, missing);
   const Labels* by = job_.options.by.empty() ? nullptr : &table_.labels(job_.options.by);

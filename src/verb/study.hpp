@@ -39,6 +39,7 @@ class Study {
 
  private:
   void choose_bare_column(const Request& request);
+  std::vector<Group> row_groups(const Definition& definition) const;
   MissingRows incomplete_rows(const Definition& definition) const;
   std::vector<Values> argument_values(const Definition& definition,
                                       const MissingRows& missing) const;

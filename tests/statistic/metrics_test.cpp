@@ -149,6 +149,21 @@ TEST(Metrics, RefuseArgumentsOfTheWrongKind) {
   EXPECT_REFUSED(metric_of(data, "mean(s)", {.positive = "1"}), "--positive");
 }
 
+TEST(Metrics, ALargeSampleIsTalliedUnlessItsOrderMatters) {
+  const Numbers y = integers(12'000, 2, 1);
+  const Numbers noise = normal(y.size(), 2);
+  const Numbers drift = autoregressive(y.size(), 0.95, 3);
+  const Data data = {{"y", y}, {"e", noise}, {"d", drift}};
+  const Options options{.interval = {"percentile"}, .resamples = 2000, .seed = 1};
+  const Record record = ci(
+      data, {"f1(y, y + e > 0.5)", "2 * sum(y * (y + e > 0.5)) / sum(y + (y + e > 0.5))"}, options);
+  EXPECT_TRUE(near(record.results[0].estimate, record.results[1].estimate));
+  EXPECT_EQ(record.results[0].n, y.size());
+  EXPECT_TRUE(same_distribution(record.results[0].replicates, record.results[1].replicates));
+  EXPECT_TRUE(record.warnings.empty());
+  EXPECT_TRUE(warns(ci(data, "accuracy(y, (2 * y - 1) * d > 0)", options), "dependence"));
+}
+
 TEST(Metrics, AutoDoesNotCallAPerfectScoreCertain) {
   Numbers y(30);
   std::fill_n(y.begin(), 10, 1);

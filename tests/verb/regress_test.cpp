@@ -141,6 +141,21 @@ TEST(Regress, PairsGiveTheSameStudentizedIntervalOnEitherRoute) {
   EXPECT_NEAR(lanes.intervals[0].high, plain.intervals[0].high, 6 * plain.intervals[0].high_error);
 }
 
+TEST(Regress, AutoExcludesZeroJustWhenTheTestRejects) {
+  for (uint64_t seed = 0; seed < 40; ++seed) {
+    const Numbers x = lognormal(15, seed);
+    const Numbers y = plus(affine(x, 0.6, 0), exponential(15, 100 + seed));
+    const Result slope =
+        regress({{"x", x}, {"y", y}}, "y ~ x", {.resamples = 999, .seed = 1}).results[1];
+    if (std::abs(slope.test->p - 0.05) < 0.002) continue;
+    EXPECT_EQ(slope.intervals[0].low > 0 || slope.intervals[0].high < 0, slope.test->p < 0.05);
+  }
+  const Numbers x = {1, 2, 3};
+  const Numbers y = {2, 3, 7};
+  const Result tiny = regress({{"x", x}, {"y", y}}, "y ~ x", {.seed = 1}).results[1];
+  EXPECT_TRUE(near(tiny.intervals[0].high, 2.5 + 12.7062047362 * std::sqrt(0.75)));
+}
+
 TEST(Regress, ResidualResamplesHaveTheClassicalVariance) {
   const Numbers x = normal(24, 1);
   const Numbers y = plus(x, normal(24, 2));
@@ -282,6 +297,8 @@ TEST(Regress, RefusesWhatHasNoAnswer) {
   EXPECT_REFUSED(regress(data, "y ~ x + I(2 * x - 1)"), "collinear", "x, 2 * x - 1");
   EXPECT_REFUSED(regress(data, "x > 3 ~ x"), "separate");
   EXPECT_REFUSED(regress(data, "y ~ typo"), "'3x'");
+  EXPECT_REFUSED(regress(data, "y * 1e200 ~ x"), "other units");
+  EXPECT_REFUSED(regress(data, "y ~ I(x / 1e200)"), "other units");
   EXPECT_REFUSED(regress(data, "y ~ id"), "every row");
   EXPECT_REFUSED(regress(data, "y ~ x * g"), "6 coefficients", "6 rows");
   EXPECT_REFUSED(regress(data, "g ~ x"), "two classes");
