@@ -33,7 +33,7 @@ class Chooser {
       return {"subsample", "self-normalised subsampling, which needs no variance or known rate",
               studentized_method(bootstrap_, kPlainScale)};
     }
-    if (subject_.own_choice && subject_.contrast == Contrast::none) {
+    if (subject_.own_choice) {
       if (auto choice = subject_.own_choice(bootstrap_, confidence_))
         return in_units(*std::move(choice));
     }
@@ -175,6 +175,7 @@ class Chooser {
               union_limits(limits,
                            jackknife_t_method(bootstrap_, is_spread ? kLogScale : smooth_scale()))};
     }
+    widen_where_weak(choice);
     if (!diagnosis_.heavy_tail) return choice;
     Bootstrap subsampled = bootstrap_.redesigned([](Design& design, size_t) {
       const double block = design.blocks ? design.blocks->length : 1;
@@ -185,6 +186,24 @@ class Chooser {
     return {"studentized-subsample",
             "the tail may be too heavy for a variance, so subsampling widens bootstrap-t",
             union_limits(choice.limits, studentized_method(subsampled, smooth_scale()))};
+  }
+
+  // Alone, bootstrap-t covers 82% for a correlation of 12 lognormal pairs, and 90% for a difference
+  // of 6 and 24 exponential values. The second method errs on other samples.
+  void widen_where_weak(Choice& choice) {
+    if (subject_.family == Family::correlation && subject_.contrast == Contrast::none &&
+        only_sums()) {
+      choice.limits = union_limits(choice.limits, percentile_limits(bootstrap_.distribution()));
+      choice.method = "studentized-percentile";
+      choice.reason += "; each end is at least as far out as the percentile interval's";
+    }
+    if (parts_.size() != 2 || subject_.contrast != Contrast::difference) return;
+    const double imbalance =
+        parts_[0].design().independent_units() / parts_[1].design().independent_units();
+    if (std::max(imbalance, 1 / imbalance) < 1.5) return;
+    choice.limits = union_limits(choice.limits, t_method(bootstrap_));
+    choice.method = "studentized-welch";
+    choice.reason += "; the groups are unequal, so each end is at least as far out as Welch's";
   }
 
   // Each resample's standard error takes a sum for every pair of leaves, or a pass for each scan.

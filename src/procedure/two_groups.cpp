@@ -65,6 +65,16 @@ Permutation mean_ratio(Pool pool, const Scores& scores) {
   return test;
 }
 
+// Hodges and Lehmann (1962): without this, the differences between strata swamp those within.
+std::vector<double> less_medians(std::span<const Range> strata, std::vector<double> values) {
+  for (const Range stratum : strata) {
+    const auto own = stratum.of(std::span(values));
+    const double median = Distribution({own.begin(), own.end()}).quantile(0.5);
+    for (double& value : own) value -= median;
+  }
+  return values;
+}
+
 // Brunner and Munzel (2000): Cliff's delta over a standard error from each value's place among the
 // other group's.
 Permutation brunner_munzel(Pool pool) {
@@ -145,6 +155,8 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
     std::vector<double> aligned = scores.values;
     centre_within(pool.rows_of_each_stratum(), aligned);
     pool.sample.columns[0] = std::move(aligned);
+  } else if (is_location(hypothesis.definition) && is_stratified && studentized && !uses_logs) {
+    pool.sample.columns[0] = less_medians(pool.rows_of_each_stratum(), scores.values);
   }
 
   GroupStatistics groups(hypothesis.definition, std::move(pool.sample), pool.units, studentized,

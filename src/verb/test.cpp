@@ -42,6 +42,11 @@ class OneSampleTest {
 
   void complete() {
     Result& result = task_.result;
+    if (const Subject subject = subject_for(definition_);
+        null_ < subject.lowest || null_ > subject.highest) {
+      fail("--null is {}, but {} runs from {} to {}.", null_, printable(definition_.formula()),
+           subject.lowest, subject.highest);
+    }
     const TestOutcome outcome = run();
     result.test = test_record(outcome, settings_, null_);
     result.classical = classical();

@@ -50,6 +50,35 @@ bool has_uneven_strata(const Comparison& comparison) {
   return shares(comparison.arms[0]) != shares(comparison.arms[1]);
 }
 
+// The reference's statistic and its standard error, where a ratio to it could change sign.
+std::optional<Estimate> signed_reference(const ComparisonTask& task, Effect effect) {
+  const Sample& sample = task.comparison.arms[0].sample;
+  const bool is_ratio = effect == Effect::ratio || effect == Effect::percent;
+  if (!is_ratio || !is_location(task.definition) || std::ranges::min(sample.columns[0]) >= 0)
+    return std::nullopt;
+  return observe(*plan_for(task.definition, sample), true, task.workers.progress());
+}
+
+// Fieller (1954): if the reference could be 0, a ratio to it could be anything.
+Subject subject_of_effect(const ComparisonTask& task, Effect effect, const Confidence& confidence) {
+  Subject subject = subject_for(task.definition, effect);
+  const auto reference = signed_reference(task, effect);
+  if (!reference || std::ranges::max(task.comparison.arms[0].sample.columns[0]) <= 0)
+    return subject;
+  const double df = task.comparison.arms[0].sample.design.degrees_of_freedom();
+  if (t_limits(std::abs(reference->value), reference->error, df)(confidence.tail()).value > 0)
+    return subject;
+  subject.own_choice = [](Bootstrap&, const Confidence&) {
+    return Choice{"fieller",
+                  "the reference cannot be told from 0, so a ratio to it has no bounds; use "
+                  "--effect difference",
+                  [](double p) {
+                    return Limit{p < 0.5 ? -kInfinity : kInfinity, kNaN};
+                  }};
+  };
+  return subject;
+}
+
 class TwoSides {
  public:
   TwoSides(const ComparisonTask& task, const CompareSettings& settings, const Job& job)
@@ -119,7 +148,12 @@ class TwoSides {
       if (auto outcome = two_proportions_test(hypothesis(), comparison_.arms, run_))
         return *std::move(outcome);
     }
-    return run_permutation(permutation(hypothesis()), run_);
+    TestOutcome outcome = run_permutation(permutation(hypothesis()), run_);
+    // Over a negative reference, a larger difference is a smaller ratio.
+    const auto reference = signed_reference(task_, settings_.effect);
+    if (reference && reference->value < 0 && !outcome.statistic_name.ends_with("log ratio"))
+      std::swap(outcome.p.less, outcome.p.greater);
+    return outcome;
   }
 
   std::optional<Classical> classical() const {
@@ -240,7 +274,8 @@ void estimate_and_test(const ComparisonTask& task, const CompareSettings& settin
                        const Job& job) {
   Result& result = task.result;
   TwoSides sides(task, settings, job);
-  Estimation estimation(task.plan, subject_for(task.definition, settings.effect), task.key,
+  Estimation estimation(task.plan,
+                        subject_of_effect(task, settings.effect, job.settings.confidence), task.key,
                         job.settings, job.options.independent, task.workers);
   const TestOutcome outcome = sides.test(estimation);
   estimation.report(job.options.keep_replicates, result, task.warnings);
