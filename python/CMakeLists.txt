@@ -4,6 +4,11 @@ endif()
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_DIR
   OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+if(SKBUILD)
+  # pip keeps nanobind in a new folder each time, which would make every build start afresh.
+  file(COPY ${nanobind_DIR}/../ DESTINATION nanobind)
+  set(nanobind_DIR ${CMAKE_CURRENT_BINARY_DIR}/nanobind/cmake)
+endif()
 find_package(nanobind CONFIG REQUIRED)
 
 set(package ${CMAKE_CURRENT_BINARY_DIR}/restrap)

@@ -54,7 +54,7 @@ def _take_sheet(tables: list[Table], options: dict[str, Any], encoding: str | No
 
 def run(verb: str, data: Sequence[Any], stat: Any, options: dict[str, Any]) -> Record:
     tables = tables_of(verb, data, options)
-    statistics = statistics_of(stat, tables[0] if tables else None, options)
+    statistics = statistics_of(stat, tables, options)
     sources = [table.source() for table in tables]
 
     def compute() -> _core.Record:

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._columns import library_of
 from ._core import Error
 from ._native import formula_for
+from ._parameters import Passing
 from ._tables import Table
 
 if TYPE_CHECKING:
@@ -47,7 +47,9 @@ class HasComponents(Exception):
 class Callback:
     """A function as the core calls it: on a matrix of resamples for each column."""
 
-    def __init__(self, given: Function, table: Table | None, options: Mapping[str, Any]) -> None:
+    def __init__(
+        self, given: Function, tables: Sequence[Table], options: Mapping[str, Any]
+    ) -> None:
         self._function = given.function
         parameters = _parameters(given.function)
         self._axis = {"axis": -1} if "axis" in parameters else {}
@@ -55,17 +57,22 @@ class Callback:
         name = getattr(getattr(given.function, "func", given.function), "__name__", "<lambda>")
         self._name = given.name or ("statistic" if name == "<lambda>" else name)
         self._components: list[Any] | None = None
-        self._as_table: Callable[[Sequence[Reals]], Any] | None = None
-        self._columns = list(given.columns or self._choose_columns(parameters, table, options))
+        needed = [
+            name
+            for name, each in parameters.items()
+            if each.default is each.empty and each.kind < each.VAR_POSITIONAL and name != "axis"
+        ]
+        self._passing = Passing(self._name, needed, given.columns, tables, options)
 
     def for_core(self) -> tuple[list[str], list[str], Callback]:
         names = [f"{self._name}[{label}]" for label in self._components or ()]
-        return names or [self._name], self._columns, self
+        return names or [self._name], self._passing.columns, self
 
     def __call__(self, columns: list[Reals]) -> Reals:
         count = len(columns[0])
-        if self._vectorized and self._as_table is None:
-            answer = self._function(*columns, **self._axis)
+        arguments = self._passing.arguments(columns)
+        if self._vectorized and not self._passing.is_table:
+            answer = self._function(*arguments, **self._axis)
             labels, values = _labels_of(answer), self._reals(_values_of(answer))
             if values.shape[-1:] != (count,):
                 raise Error(
@@ -75,51 +82,13 @@ class Callback:
                 )
             values = values.reshape(-1, count).T
         else:
-            if self._as_table is None:
-                answers = list(map(self._function, *columns))
-            else:
-                answers = [
-                    self._function(self._as_table(one)) for one in zip(*columns, strict=True)
-                ]
+            answers = list(map(self._function, *arguments))
             labels = _labels_of(answers[0])
             if labels is not None:
                 answers = [_values_of(answer, self._components) for answer in answers]
             values = self._reals(answers).reshape(count, -1)
         self._check_width(values.shape[1], labels)
         return values.ravel()
-
-    def _choose_columns(
-        self,
-        parameters: Mapping[str, inspect.Parameter],
-        table: Table | None,
-        options: Mapping[str, Any],
-    ) -> list[str]:
-        """None stands for the only numeric column, which the core finds."""
-        needed = [
-            name
-            for name, each in parameters.items()
-            if each.default is each.empty and each.kind < each.VAR_POSITIONAL and name != "axis"
-        ]
-        if table is None or options.get("columns"):
-            return ["x", "y"] if table is None and len(needed) == 2 else []
-        known = {name.casefold() for name, _ in table.columns}
-        if needed and known.issuperset(name.casefold() for name in needed):
-            return needed
-        numeric = table.free_numbers(options)
-        if len(needed) > 1 and len(needed) != len(numeric):
-            raise Error(
-                f"{self._name} takes {', '.join(needed)}, but the numeric columns are "
-                f"{', '.join(numeric) or 'none'}. Name its parameters after columns, or pass "
-                "restrap.Function(f, columns)."
-            )
-        if len(needed) > 1 and (misplaced := known.intersection(needed)):
-            raise Error(
-                f"{self._name} names the column {min(misplaced)}, but not all its parameters are "
-                f"columns. The numeric ones are {', '.join(numeric)}."
-            )
-        if len(needed) < 2 and len(numeric) > 1:
-            self._as_table = _table_maker(table.data, numeric)
-        return numeric if len(numeric) > 1 else []
 
     def _reals(self, answers: Any) -> Reals:
         try:
@@ -146,18 +115,18 @@ class Callback:
             raise Error(f"{self._name} must return equally many values each time.")
 
 
-def statistics_of(stat: Any, table: Table | None, options: Mapping[str, Any]) -> list[Any]:
+def statistics_of(stat: Any, tables: Sequence[Table], options: Mapping[str, Any]) -> list[Any]:
     """A formula for each statistic that has one, and a Callback for each of the rest."""
     if stat is None:
         return []
     if isinstance(stat, str):
         return [stat]
     if isinstance(stat, Function):
-        return [Callback(stat, table, options)]
+        return [Callback(stat, tables, options)]
     if callable(stat):
-        return [formula_for(stat) or Callback(Function(stat), table, options)]
+        return [formula_for(stat) or Callback(Function(stat), tables, options)]
     if isinstance(stat, list | tuple):
-        return [one for each in stat for one in statistics_of(each, table, options)]
+        return [one for each in stat for one in statistics_of(each, tables, options)]
     raise TypeError(f"A statistic is a formula or a function, not {type(stat).__name__}.")
 
 
@@ -186,15 +155,3 @@ def _values_of(answer: Any, order: Iterable[Any] | None = None) -> Any:
         return answer
     by_key = dict(answer)
     return [by_key.get(key, np.nan) for key in order or by_key]
-
-
-def _table_maker(data: Any, names: list[str]) -> Callable[[Sequence[Reals]], Any]:
-    """Builds a resample of several columns as the kind of table that the caller gave."""
-    library = library_of(data)
-    if isinstance(data, list | tuple) or (isinstance(data, np.ndarray) and data.ndim == 2):
-        return np.column_stack
-    make: Callable[[dict[str, Reals]], Any] = dict
-    if library:
-        module = __import__(library)
-        make = module.table if library == "pyarrow" else module.DataFrame
-    return lambda columns: make(dict(zip(names, columns, strict=True)))

@@ -59,7 +59,7 @@ def _distribution(record: Record, ax: Any) -> None:
     result = record[0]
     values = result.replicates[np.isfinite(result.replicates)]
     low, high = np.quantile(values, [0.001, 0.999])
-    counts = ax.hist(values, 40, (low, high) if high > low else None, color="0.75")[0]
+    counts = ax.hist(values, bins=40, range=(low, high) if high > low else None, color="0.75")[0]
     ax.axvline(result.estimate, color=_ORANGE)
     heights = [-0.08 * counts.max() * (row + 1) for row in range(len(result.intervals))]
     _spans(

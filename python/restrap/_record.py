@@ -170,7 +170,7 @@ class Record:
 
     @cached_property
     def _fields(self) -> dict[str, Any]:
-        fields = {"omnibus": None, **vars(Fields(self._parsed("fields")))}
+        fields: dict[str, Any] = {"omnibus": None, **vars(Fields(self._parsed("fields")))}
         for result, replicates in zip(fields["results"], self._native.replicates(), strict=True):
             result._replicates = replicates
         return fields

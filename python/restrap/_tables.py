@@ -40,6 +40,8 @@ class Table:
         self.file: _core.File | None = None
         self._columns: list[tuple[str, Any]] = []
         if type(data) is np.ndarray or not is_path(data):
+            if type(data).__name__ == "LazyFrame":
+                data = data.collect()
             self._columns = _columns_of(data)
         elif _is_parquet(data):
             data = _read_parquet(data)
@@ -113,8 +115,6 @@ def _columns_of(data: Any) -> list[tuple[str, Any]]:
     library = library_of(data)
     if library == "pandas" and data.ndim == 2:
         return [(str(name), column) for name, column in data.items()]
-    if library == "polars" and hasattr(data, "collect"):
-        return _columns_of(data.collect())
     if library == "polars" and hasattr(data, "get_columns"):
         return [(column.name, column) for column in data.get_columns()]
     if library == "pyarrow" and hasattr(data, "columns"):

@@ -103,8 +103,8 @@ def bootstrap(
         seed, first = seeds.draw(), 0
     estimate = evaluate(*samples)
     drawing = _Drawing(samples, evaluate, paired, batch, seed, first, count, method == "bca")
-    replicates, accelerations = drawing.natively(statistic, estimate) or drawing.by_calls(estimate)
-    replicates = np.concatenate(earlier + replicates, axis=-1)
+    drawn, accelerations = drawing.natively(statistic, estimate) or drawing.by_calls(estimate)
+    replicates = np.concatenate(earlier + drawn, axis=-1)
 
     found = _core.intervals(
         method, _rows(replicates), _flat(estimate), accelerations, level, side, _epsilon(estimate)
@@ -189,7 +189,7 @@ def permutation_test(
 
 @dataclass
 class _Drawing:
-    """Resamples `first` to `first + count` of a seed, and BCa's accelerations if they are wanted."""
+    """Resamples `first` to `first + count` of a seed, and BCa's accelerations if wanted."""
 
     samples: list[Array]
     evaluate: Callable[..., Array]

@@ -128,6 +128,27 @@ def test_columns_go_by_parameter_name_or_in_order(trial):
         assert restrap.jackknife(data, function)[0].estimate == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("make", [dict, pd.DataFrame, pl.DataFrame])
+def test_text_and_whole_tables_are_resampled_row_by_row(trial, make):
+    def of_text(y, arm):
+        return y[arm == "treated"].mean()
+
+    def of_table(table):
+        return of_text(np.asarray(table["y"]), np.asarray(table["arm"]))
+
+    data = make(trial | {"notes": np.where(trial["dose"] > 5, np.nan, 1)})
+    options = {"cluster": "subject", "seed": 1, "resamples": 100}
+    by_name, whole = restrap.ci(data, [of_text, of_table], **options)
+    assert (whole.n, whole.estimate) == (60, pytest.approx(of_table(trial)))
+    np.testing.assert_array_equal(by_name.replicates, whole.replicates)
+
+
+def test_dependence_is_noticed_in_a_whole_table(rng):
+    data = {"a": rng.normal(size=300).cumsum(), "b": rng.normal(size=300)}
+    with pytest.warns(restrap.RestrapWarning, match="dependence"):
+        restrap.ci(data, lambda table: table["a"].mean(), resamples=100)
+
+
 def test_a_function_of_a_files_columns(trial, tmp_path):
     pd.DataFrame(trial).to_csv(tmp_path / "trial.csv", index=False)
     record = restrap.jackknife(tmp_path / "trial.csv", lambda y, dose: y @ dose)
@@ -207,7 +228,7 @@ def test_threads_do_not_change_the_result(trial):
         (lambda y: np.unique(y), restrap.Error, "equally many"),
         (lambda y, axis: y.mean(), restrap.Error, "vectorized=False"),
         (lambda a, b: 0, restrap.Error, "takes a, b"),
-        (lambda dose, b, c: 0, restrap.Error, "not all its parameters"),
+        (lambda dose, b, c: 0, restrap.Error, "Name every parameter"),
         (5, TypeError, "formula or a function"),
     ],
 )

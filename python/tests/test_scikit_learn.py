@@ -9,7 +9,7 @@ from sklearn import config_context
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import accuracy_score, roc_auc_score
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_predict, cross_val_score
+from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 from sklearn.svm import LinearSVC
@@ -63,9 +63,11 @@ def test_classifiers_see_their_own_labels(xy, model, method, positive):
         x, y, model=model, folds=3, seed=5, metric="auc,accuracy", positive=positive
     )
     folds = restrap.Splitter(3, seed=5, positive=positive)
-    scores = cross_val_predict(model, x, y, cv=folds, method=method).reshape(48, -1)[:, -1]
+    scores, predicted = np.empty(48), y.copy()
+    for train, test in folds.split(x, y):
+        predicted[test] = model.fit(x[train], y[train]).predict(x[test])
+        scores[test] = getattr(model, method)(x[test]).reshape(len(test), -1)[:, -1]
     assert record["auc"].estimate == pytest.approx(roc_auc_score(y == "low", scores))
-    predicted = cross_val_predict(model, x, y, cv=folds)
     assert record["accuracy"].estimate == pytest.approx(accuracy_score(y, predicted))
 
 

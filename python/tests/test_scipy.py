@@ -99,7 +99,7 @@ def test_the_global_seed_is_honoured():
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.int16, np.bool_])
-@pytest.mark.parametrize("statistic", [np.mean, np.sum, mean])
+@pytest.mark.parametrize("statistic", [np.mean, np.median, mean])
 def test_types_are_scipys(dtype, statistic):
     data = [np.array([0, 3, 1, 0, 7, 2], dtype)]
     ours, theirs = (f(data, statistic, method="basic") for f in (bootstrap, stats.bootstrap))
@@ -125,6 +125,14 @@ def test_memory_is_bounded(rng):
 def test_an_interval_that_does_not_exist_is_nan(x):
     with pytest.warns(stats.DegenerateDataWarning):
         assert np.isnan(bootstrap([x], np.mean).confidence_interval).all()
+
+
+def test_a_rare_nan_is_left_out():
+    result = bootstrap(
+        [range(7)], lambda x: x.mean() if x.sum() > 3 else np.nan, n_resamples=30_000, rng=1
+    )
+    assert np.isnan(result.bootstrap_distribution).any()
+    assert result.standard_error == pytest.approx(2 / 7**0.5, rel=0.03)
 
 
 def test_bca_of_a_tied_median_has_ends():

@@ -13,7 +13,8 @@ GivenInterval interval_from(std::string_view method, std::span<const double> rep
   const auto distribution =
       std::make_shared<const Distribution>(std::vector(replicates.begin(), replicates.end()));
   const auto sorted = distribution->sorted();
-  bool is_defined = distribution->undefined() == 0;
+  // So few can be left out: whatever they were, they move an end's level by at most 0.001.
+  bool is_defined = distribution->undefined() * 1000 <= replicates.size();
   const bool has_spread =
       is_defined && sorted.size() > 1 && std::isfinite(sorted.front() - sorted.back());
   const double error = has_spread ? moments_of(sorted).deviation : kNaN;

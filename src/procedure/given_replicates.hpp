@@ -13,7 +13,7 @@ struct GivenInterval {
   double low;
   double high;
   double error;     ///< the standard deviation of the replicates
-  bool is_defined;  ///< false if a replicate is NaN, or BCa's bias has no finite value
+  bool is_defined;  ///< false if over 0.1% of them are NaN, or BCa's bias has no finite value
 };
 
 /// `method` is percentile, basic or bca. `epsilon` is the precision of the statistic's type.
