@@ -6,9 +6,10 @@ import signal
 import sys
 from importlib.util import find_spec
 
-spec = find_spec("restrap")
-if spec is None or spec.origin is None:
-    sys.exit("restrap: The Python package that holds this command is not installed.")
 # Python ignores SIGPIPE, which the command would inherit.
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-os.execv(os.path.join(os.path.dirname(spec.origin), "native", "restrap"), sys.argv)
+for folder in getattr(find_spec("restrap"), "submodule_search_locations", None) or ():
+    command = os.path.join(folder, "native", "restrap")
+    if os.path.exists(command):
+        os.execv(command, sys.argv)
+sys.exit("restrap: The Python package that holds this command is not installed.")

@@ -12,7 +12,7 @@ from . import _core
 from ._functions import HasComponents, statistics_of
 from ._progress import ProgressBar
 from ._record import Record, RestrapWarning
-from ._tables import DESIGN_OPTIONS, FILE_OPTIONS, Table, names_in
+from ._tables import FILE_OPTIONS, Table, design_of
 
 _PACKAGE = os.path.dirname(__file__) + os.sep
 
@@ -28,10 +28,7 @@ def tables_of(verb: str, data: Sequence[Any], options: dict[str, Any]) -> list[T
         _take_sheet(tables, options, how_to_read.get("encoding"))
     elif len(tables) == 1:
         tables[0].take_design(options)
-    elif any(
-        names_in(options[name] if options[name] is not None else "") is None
-        for name in DESIGN_OPTIONS.intersection(options)
-    ):
+    elif None in design_of(options).values():
         raise _core.Error("Here the design's options take names of columns, not their values.")
     return tables
 
@@ -40,8 +37,7 @@ def _take_sheet(tables: list[Table], options: dict[str, Any], encoding: str | No
     samples = options.get("samples")
     if samples is None:
         # Labels that are given as values make a sheet of their own.
-        designs = [options[name] for name in DESIGN_OPTIONS.intersection(options)]
-        if all(value is None or names_in(value) for value in designs):
+        if None not in design_of(options).values():
             return
         samples = {"sample": tables[0].free_numbers({})}
     is_text = isinstance(samples, str | os.PathLike) and encoding

@@ -55,8 +55,9 @@ class Passing:
         if len(needed) > 1:
             self.columns = numeric
         elif len(numeric) > 1:
-            if len(tables) > 1:
-                raise Error(f"For two tables, name the parameters of {name} after their columns.")
+            # Two tables have no one set of rows, and these methods move single columns.
+            if len(tables) > 1 or str(options.get("method")).lower() in ("signs", "permute"):
+                raise Error(f"Here, name the parameters of {name} after the columns that it uses.")
             self._pass_table(table, numeric[0])
 
     def _pass_text(self, table: Table, values: list[Any]) -> None:

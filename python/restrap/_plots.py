@@ -32,7 +32,7 @@ def _plain(text: str) -> str:
 
 
 def _label(result: Result) -> str:
-    parts = (result.name, result.group, getattr(result, "model", None))
+    parts = (result.name, result.group or getattr(result, "model", None))
     return _plain(", ".join(part for part in parts if part))
 
 
@@ -118,4 +118,4 @@ def _coverage(record: Record, ax: Any) -> None:
     shares, errors = np.reshape([row[1:] for row in rows], (-1, 2)).T
     ax.errorbar(shares, range(len(rows)), xerr=2 * errors, fmt="o", color=_BLUE)
     _name_rows(ax, [row[0] for row in rows])
-    ax.set_xlabel("share of data sets, with two Monte Carlo standard errors")
+    ax.set_xlabel("share of data sets, ± 2 standard errors")

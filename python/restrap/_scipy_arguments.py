@@ -47,7 +47,7 @@ def along_last_axis(statistic: Callable[..., Any], vectorized: Any) -> Callable[
         return lambda *samples: np.asanyarray(statistic(*samples, axis=-1))
 
     def of_each_slice(*samples: Array) -> Array:
-        slices = (np.require(x, requirements="W").reshape(-1, x.shape[-1]) for x in samples)
+        slices = (x.copy().reshape(-1, x.shape[-1]) for x in samples)
         values = np.array(list(map(statistic, *slices)))
         return np.moveaxis(values, 0, -1).reshape(values.shape[1:] + samples[0].shape[:-1])
 

@@ -14,23 +14,32 @@ from ._columns import cells, is_numeric, library_of
 from ._core import Error
 
 FILE_OPTIONS = ("sep", "decimal", "encoding", "sheet")
-# The options that name columns. Each but `columns` may be given a column's values instead.
-DESIGN_OPTIONS = frozenset(
-    name for name, value, _ in _core.options("") if value.startswith(("COL", "ID"))
-)
+# The options that name columns, and whether each takes several. Each but `columns` may be given a
+# column's values instead.
+DESIGN_OPTIONS = {
+    name: "," in value for name, value, _ in _core.options("") if value.startswith(("COL", "ID"))
+}
 
 
 def is_path(data: object) -> bool:
     return isinstance(data, str | os.PathLike)
 
 
-def names_in(value: Any) -> list[str] | None:
+def names_in(option: str, value: Any) -> list[str] | None:
     """The columns that a design option names, or None if it holds a column's values."""
+    takes_several = DESIGN_OPTIONS[option]
+    if value is None:
+        return []
     if isinstance(value, str | int):
-        return [name.strip() for name in str(value).split(",")]
+        return [name.strip() for name in str(value).split(",")] if takes_several else [str(value)]
     if isinstance(value, list | tuple) and all(isinstance(item, str) for item in value):
-        return list(value) if len(set(value)) == len(value) else None
+        are_names = len(value) == 1 or (takes_several and len(set(value)) == len(value))
+        return list(value) if are_names else None
     return None
+
+
+def design_of(options: Mapping[str, Any]) -> dict[str, list[str] | None]:
+    return {name: names_in(name, options[name]) for name in options if name in DESIGN_OPTIONS}
 
 
 class Table:
@@ -75,16 +84,13 @@ class Table:
 
     def take_design(self, options: dict[str, Any]) -> None:
         """Makes a column of each design option that holds values, or names a pandas index."""
-        for option in sorted(DESIGN_OPTIONS.intersection(options)):
+        for option, names in design_of(options).items():
             value = options[option]
-            if value is None:
-                continue
-            names = names_in(value)
-            if names is None and option == "columns":
-                options[option] = list(value)
-            elif names is None:
-                options[option] = self.add(option, value)
-            elif library_of(self.data) == "pandas":
+            if names is None:
+                options[option] = list(value) if option == "columns" else self.add(option, value)
+            elif names and not DESIGN_OPTIONS[option]:
+                options[option] = names[0]
+            if names and library_of(self.data) == "pandas":
                 known = dict(self._columns)
                 for name in names:
                     if name in self.data.index.names and name not in known:
@@ -100,11 +106,7 @@ class Table:
 
     def free_columns(self, options: Mapping[str, Any]) -> list[tuple[str, Any]]:
         """Those that no design option names."""
-        used = {
-            name.casefold()
-            for option in DESIGN_OPTIONS.intersection(options)
-            for name in names_in(options[option]) or ()
-        }
+        used = {name.casefold() for names in design_of(options).values() for name in names or ()}
         return [column for column in self.columns if column[0].casefold() not in used]
 
     def free_numbers(self, options: Mapping[str, Any]) -> list[str]:
@@ -139,7 +141,8 @@ def _columns_of(data: Any) -> list[tuple[str, Any]]:
         return [("x", data)]
     if data.ndim != 2:
         raise Error(f"An array must have one or two dimensions, not {data.ndim}.")
-    return [(f"x{index}", data[:, index]) for index in range(data.shape[1])]
+    plain = np.asarray(data) if isinstance(data, np.matrix) else data
+    return [(f"x{index}", column) for index, column in enumerate(plain.T)]
 
 
 def _checked(name: object, column: Any) -> Any:

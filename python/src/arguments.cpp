@@ -26,7 +26,11 @@ const OptionInfo& option_named(std::string_view keyword) {
           .c_str());
 }
 
-std::string text_of(nb::handle value) { return nb::cast<std::string>(nb::str(value)); }
+// A real number is spelled as the core spells a group's label.
+std::string text_of(nb::handle value) {
+  if (nb::isinstance<nb::float_>(value)) return fmt::format("{}", nb::cast<double>(value) + 0.0);
+  return nb::cast<std::string>(nb::str(value));
+}
 
 // Values go in as text, so that the core checks them as it does the command line's.
 void set_option(const OptionInfo& option, nb::handle value, Options& options) {

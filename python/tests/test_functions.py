@@ -112,6 +112,19 @@ def test_pairs_and_clusters_are_permuted_as_for_a_formula(trial):
         assert restrap.compare(small, vectorised, **options).p == pytest.approx(expected)
 
 
+def test_signs_are_flipped_and_pairings_broken():
+    x, y = np.array([1.2, -0.4, 2.2, 3.1, -1.5, 0.9]), np.array([2.0, 1, 5, 3, -2, 0.5])
+    flipped = np.sin((x - 0.5) * list(itertools.product([1, -1], repeat=6))).sum(axis=1)
+    options = {"alternative": "greater", "resamples": 800}
+    record = restrap.test(x, lambda x: np.sin(x).sum(), null=0.5, method="signs", **options)
+    assert record.p == np.mean(flipped >= flipped[0] - 1e-12)
+    products = np.array(list(itertools.permutations(y))) @ x
+    record = restrap.test({"x": x, "y": y}, lambda x, y: x @ y, method="permute", **options)
+    assert record.p == pytest.approx(np.mean(products >= products[0] - 1e-12))
+    with pytest.raises(restrap.Error, match="name the parameters"):
+        restrap.test({"x": x, "y": y}, lambda d: d["x"] @ d["y"], method="permute")
+
+
 def test_columns_go_by_parameter_name_or_in_order(trial):
     expected = np.polyfit(trial["dose"], trial["y"], 1)[0]
     slope = functools.partial(np.polyfit, deg=1)

@@ -106,6 +106,9 @@ def test_labels_keep_their_spelling():
     doses = np.array([0.1, 2] * 6, np.float32)
     assert [each.group for each in quick(VALUES, by=doses)] == ["0.1", "2"]
     assert [each.group for each in quick(VALUES, by=np.array(GROUPS, "S"))] == ["a", "b"]
+    assert restrap.compare(VALUES, by=doses.astype(float), ref=2.0).groups[0].label == "2"
+    assert quick(VALUES, cluster=list("abcdefghijkl")).n == 12
+    assert len(quick({"v": VALUES, "g": GROUPS}, by=["g"])) == 2
     assert len(quick(VALUES, by=np.array([2**60, 2**60 + 1] * 6))) == 2
 
 
