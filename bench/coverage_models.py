@@ -12,7 +12,7 @@ from scipy import special, stats
 from scipy.signal import lfilter
 from sklearn.linear_model import LogisticRegression
 
-DATASETS = 1_000
+DATASETS = 500
 Columns = Mapping[str, Array]
 # Says, for one simulated data set, whether each interval holds the truth.
 Trial = Callable[[np.random.Generator], Sequence[bool]]

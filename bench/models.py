@@ -119,7 +119,7 @@ def against_peers() -> None:
     repeated_folds(10_000, 50, (30, 4))
     leave_one_out(10_000, 50, 2)
     auc_intervals()
-    repeated_folds(200, 5, (1, 1))
+    repeated_folds(200, 5, (30, 4))
     leave_one_out(200_000, 12, 1)
 
 

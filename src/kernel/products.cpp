@@ -88,6 +88,41 @@ void row_products(const Matrix& x, std::span<const Row> rows, const double* weig
   }
 }
 
+// Square blocks are turned in the registers.
+void lines_to_columns(std::span<const double* const> lines, const double* origins, size_t length,
+                      double* HWY_RESTRICT out, size_t stride) {
+  constexpr size_t kSide = std::min<size_t>(4, kDoubles);
+  const hn::FixedTag<double, kSide> side;
+  const size_t whole_lines = lines.size() / kSide * kSide;
+  const size_t whole_length = length / kSide * kSide;
+  for (size_t i = 0; i < whole_lines; i += kSide) {
+    const auto origin = hn::LoadU(side, origins + i);
+    for (size_t j = 0; j < whole_length; j += kSide) {
+      const auto load = [&](size_t line) HWY_ATTR { return hn::LoadU(side, lines[i + line] + j); };
+      const auto store = [&](size_t row, auto values) HWY_ATTR {
+        hn::StoreU(hn::Sub(values, origin), side, out + (j + row) * stride + i);
+      };
+      const auto even = hn::InterleaveLower(side, load(0), load(1));
+      const auto odd = hn::InterleaveUpper(side, load(0), load(1));
+      if constexpr (kSide == 2) {
+        store(0, even);
+        store(1, odd);
+      } else {
+        const auto later_even = hn::InterleaveLower(side, load(2), load(3));
+        const auto later_odd = hn::InterleaveUpper(side, load(2), load(3));
+        store(0, hn::ConcatLowerLower(side, later_even, even));
+        store(1, hn::ConcatLowerLower(side, later_odd, odd));
+        store(2, hn::ConcatUpperUpper(side, later_even, even));
+        store(3, hn::ConcatUpperUpper(side, later_odd, odd));
+      }
+    }
+  }
+  for (size_t i = 0; i < lines.size(); ++i) {
+    for (size_t j = i < whole_lines ? whole_length : 0; j < length; ++j)
+      out[j * stride + i] = lines[i][j] - origins[i];
+  }
+}
+
 }  // namespace
 }  // namespace restrap::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
@@ -97,6 +132,12 @@ namespace restrap {
 
 HWY_EXPORT(add_product);
 HWY_EXPORT(row_products);
+HWY_EXPORT(lines_to_columns);
+
+void lines_to_columns(std::span<const double* const> lines, const double* origins, size_t length,
+                      double* out, size_t stride) {
+  HWY_DYNAMIC_DISPATCH(lines_to_columns)(lines, origins, length, out, stride);
+}
 
 void add_product(const Strided& a, const Strided& b, Matrix& out, Shape shape) {
   HWY_DYNAMIC_DISPATCH(add_product)(a, b, out, shape);

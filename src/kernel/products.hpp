@@ -18,4 +18,9 @@ void add_product(const Strided& a, const Strided& b, Matrix& out, Shape shape = 
 void row_products(const Matrix& x, std::span<const Row> rows, std::span<const double> weights,
                   std::span<double> out);
 
+/// Makes line i, less origins[i], column i of the rows that start at `out`, `stride` apart. Each
+/// line has `length` values.
+void lines_to_columns(std::span<const double* const> lines, const double* origins, size_t length,
+                      double* out, size_t stride);
+
 }  // namespace restrap

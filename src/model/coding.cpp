@@ -41,10 +41,6 @@ std::vector<Coded> columns_of(std::span<const FactorValues> term, bool every_lev
   return products;
 }
 
-double spread_of(const Values& values, std::span<const Row> rows, double origin) {
-  return largest_distance(rows.size() == values.size() ? values : values.at_rows(rows), origin);
-}
-
 void check_size(std::span<const TermValues> terms, size_t rows) {
   constexpr double kMostCells = 1e9;
   double columns = 1;
@@ -82,28 +78,27 @@ double typical_of(std::span<const double> values, std::span<const Row> rows) {
 Features code_features(std::span<const TermValues> terms, std::span<const Row> rows,
                        bool every_level) {
   check_size(terms, rows.size());
-  std::vector<Values> columns(1);
+  const bool is_in_order = rows.back() + 1 == rows.size() &&
+                           std::ranges::adjacent_find(rows, std::greater_equal()) == rows.end();
+  std::vector<Values> columns = {Vector(rows.size(), 1)};
   Features features{{}, {"(intercept)"}, {0}};
   for (const TermValues& term : terms) {
     for (Coded& column : columns_of(term, every_level)) {
+      const double origin = typical_of(column.values, rows);
+      const bool is_whole = is_in_order && column.values.size() == rows.size();
+      columns.push_back(is_whole ? std::move(column.values) : column.values.at_rows(rows));
+      check_spread(column.name, largest_distance(columns.back(), origin));
       features.names.push_back(std::move(column.name));
-      features.origins.push_back(typical_of(column.values, rows));
-      check_spread(features.names.back(), spread_of(column.values, rows, features.origins.back()));
-      columns.push_back(std::move(column.values));
+      features.origins.push_back(origin);
     }
   }
   Matrix& x = features.x = Matrix(rows.size(), columns.size());
   constexpr size_t kTileRows = 64;
-  const size_t stride = x.stride();
+  std::vector<const double*> lines(columns.size());
   for (size_t first = 0; first < rows.size(); first += kTileRows) {
-    const auto tile = rows.subspan(first, std::min(kTileRows, rows.size() - first));
-    double* out = x[first].data();
-    for (size_t i = 0; i < tile.size(); ++i) out[i * stride] = 1;
-    for (size_t j = 1; j < columns.size(); ++j) {
-      const double* values = columns[j].data();
-      const double origin = features.origins[j];
-      for (size_t i = 0; i < tile.size(); ++i) out[i * stride + j] = values[tile[i]] - origin;
-    }
+    for (size_t j = 0; j < lines.size(); ++j) lines[j] = columns[j].data() + first;
+    lines_to_columns(lines, features.origins.data(), std::min(kTileRows, rows.size() - first),
+                     x[first].data(), x.stride());
   }
   return features;
 }

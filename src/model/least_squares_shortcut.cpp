@@ -75,11 +75,9 @@ class Leverages {
 
   void predict(std::span<const Row> held, std::span<double> out, std::span<uint8_t> done) {
     const size_t k = z_.rows();
-    for (size_t lane = 0; lane < held.size(); ++lane) {
-      const double* row = whole_.x[held[lane]].data();
-      double* column = z_.data() + lane;
-      for (size_t j = 0; j < k; ++j) column[j * kLanes] = row[j];
-    }
+    std::array<const double*, kLanes> rows{};
+    for (size_t lane = 0; lane < held.size(); ++lane) rows[lane] = whole_.x[held[lane]].data();
+    lines_to_columns({rows.data(), held.size()}, LaneValues{}.data(), k, z_.data(), kLanes);
     u_.clear();
     add_product(inverse_.all(), z_.all(), u_);
     const LaneValues leverages = lane_dots(z_, u_, k);

@@ -55,8 +55,10 @@ class InputReader {
     if (is_text_column(node, table_)) return classes_of(table_.labels(node.text), missing_);
     Classes classes = classes_of(numbers_(node), missing_);
     // Rows that happen to be all 0, or all 1, are still of a yes-or-no column.
-    if (classes.names.size() == 1 && are_zero_or_one(classes) &&
-        call_.metric.form != Metric::Form::ranks) {
+    const bool may_be_yes_or_no =
+        position == 0 ? call_.metric.form != Metric::Form::ranks
+                      : node.is_comparison() || truth_.numbers.empty() || are_zero_or_one(truth_);
+    if (classes.names.size() == 1 && are_zero_or_one(classes) && may_be_yes_or_no) {
       return {{"0", "1"}, numbers_(node), {0, 1}};
     }
     return classes;

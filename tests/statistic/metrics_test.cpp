@@ -132,6 +132,7 @@ TEST(Metrics, ManyClassesNeedAPositiveOneExceptForAccuracy) {
   const Data data = {{"y", y}, {"p", called}};
   EXPECT_TRUE(near(metric_of(data, "accuracy(y, p)"), 4.0 / 6));
   EXPECT_TRUE(near(metric_of(data, "f1(y, p)", {.positive = "3"}), 0.8));
+  EXPECT_EQ(metric_of(data, "recall(1 + (y > 1), 1 + 0 * p)"), 0);
   EXPECT_REFUSED(metric_of(data, "f1(y, p)"), "3 classes", "--positive");
   EXPECT_REFUSED(metric_of(data, "f1(y, p)", {.positive = "7"}), "'7'", "1, 2, 3");
 }
