@@ -15,6 +15,19 @@ set_source_files_properties(${hot_helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_P
 target_precompile_headers(restrap_tests PRIVATE
   <gtest/gtest.h> <algorithm> <cmath> <functional> <numeric> <optional> <span> <stop_token> <variant>)
 
+# The sanitized library is built only to run these tests once, so it too favours compile time. Half
+# of that goes on reading the standard headers.
+if(RESTRAP_SANITIZE AND NOT RESTRAP_FUZZ)
+  target_compile_options(restrap PRIVATE -Og)
+  target_precompile_headers(restrap PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <deque>
+    <functional> <map> <memory> <mutex> <numeric> <optional> <span> <stop_token> <string> <thread>
+    <unordered_map> <variant> <vector> <fmt/core.h>)
+  file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/kernel/*.cpp)
+  set_source_files_properties(${kernels} TARGET_DIRECTORY restrap
+    PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  target_compile_options(restrap_command PRIVATE -Og)
+endif()
+
 set(shards 4)
 foreach(shard RANGE 1 ${shards})
   math(EXPR index "${shard} - 1")

@@ -29,7 +29,8 @@ void expect_counts(std::span<const LaneCounts> counts, const LaneTotals& totals,
 }
 
 // Tiles of 512 rows go through the table first, and their unsettled cells are drawn afterwards.
-std::vector<LaneCounts> scalar_poisson(Streams streams, const PoissonTable& table, size_t rows) {
+std::vector<LaneCounts> scalar_poisson(const PoissonTable& table, size_t rows) {
+  Streams streams = streams_for(rows);
   std::vector<LaneCounts> counts(rows);
   std::vector<std::pair<size_t, size_t>> unsettled;
   for (size_t row = 0; row < rows; ++row) {
@@ -55,7 +56,7 @@ std::vector<LaneCounts> scalar_poisson(Streams streams, const PoissonTable& tabl
 TEST(KernelDraws, PoissonCountsMatchAScalarWalkThroughTheTable) {
   const PoissonTable table(0.93);
   for (const size_t rows : {1, 17, 512, 1100}) {
-    const auto expected = scalar_poisson(streams_for(rows), table, rows);
+    const auto expected = scalar_poisson(table, rows);
     on_each_target([&] {
       Streams streams = streams_for(rows);
       std::vector<LaneCounts> counts(rows);
@@ -92,7 +93,8 @@ TEST(KernelDraws, ThePoissonTableHoldsTheExactChances) {
   }
 }
 
-std::vector<LaneCounts> scalar_tally(Streams streams, size_t rows) {
+std::vector<LaneCounts> scalar_tally(size_t rows) {
+  Streams streams = streams_for(rows);
   std::vector<LaneCounts> counts(rows);
   for (size_t draw = 0; draw < rows; ++draw) {
     size_t lane = 0;
@@ -108,7 +110,7 @@ std::vector<LaneCounts> scalar_tally(Streams streams, size_t rows) {
 
 TEST(KernelDraws, TalliedCountsMatchScalarBoundedIntegers) {
   for (size_t rows = 1; rows <= kMostTalliedRows; ++rows) {
-    const auto expected = scalar_tally(streams_for(rows), rows);
+    const auto expected = scalar_tally(rows);
     on_each_target([&] {
       Streams streams = streams_for(rows);
       std::vector<LaneCounts> counts(rows);
