@@ -72,7 +72,8 @@ Tails visit(const Permutation& test, const Observed& observed, const std::option
 
 }  // namespace
 
-Permutation sum_permutation(std::string name, Labelling labelling, Values scores, double rounding) {
+Permutation sum_permutation(std::string name, Labelling labelling, const Values& scores,
+                            double rounding) {
   Permutation test{std::move(name), std::move(labelling), {}};
   const std::span<const double> all = scores;
   if (test.labelling.flips) {

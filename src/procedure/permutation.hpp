@@ -36,7 +36,8 @@ struct Permutation {
 };
 
 /// A test of the sum of the scores that have label 1.
-Permutation sum_permutation(std::string name, Labelling labelling, Values scores, double rounding);
+Permutation sum_permutation(std::string name, Labelling labelling, const Values& scores,
+                            double rounding);
 
 struct TestRun {
   Key key;

@@ -6,7 +6,8 @@ namespace restrap {
 
 RankedLeaf::RankedLeaf(RankScore score, const Values& truth, const Ranking& ranking)
     : score_(score) {
-  auto& [rows, steps] = thresholds_;
+  auto& rows = thresholds_.rows;
+  auto& steps = thresholds_.steps;
   rows.reserve(truth.size());
   for (auto start = ranking.order.rbegin(); start != ranking.order.rend();) {
     const auto end = std::find_if(start, ranking.order.rend(), [&](Row row) {

@@ -94,7 +94,7 @@ struct Workbook {
     const sys_days midnight = floor<std::chrono::days>(time);
     const year_month_day date(midnight);
     const hh_mm_ss clock(time - midnight);
-    const std::string day =
+    std::string day =
         fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
     if (time == midnight) return day;

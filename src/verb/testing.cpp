@@ -157,8 +157,8 @@ double student_p(double t, double df, Alternative alternative) {
   return PValues{student_cdf(t, df), student_cdf(-t, df)}.p(alternative, true);
 }
 
-std::optional<Classical> t_test(std::string name, std::shared_ptr<const Plan> plan, double null,
-                                const Settings& settings, const Workers& workers) {
+std::optional<Classical> t_test(std::string name, const std::shared_ptr<const Plan>& plan,
+                                double null, const Settings& settings, const Workers& workers) {
   const Design& design = plan->parts()[0].design();
   if (design.blocks || design.clustered()) name += design.blocks ? " on blocks" : " on clusters";
   if (design.strata.size() > 1) name += ", stratified";

@@ -43,8 +43,8 @@ void warn_of_test(const TestOutcome& outcome, const Test& test, const std::strin
                   double level, Warnings& warnings);
 
 /// The t-test of a plan's estimate, with the design's standard error.
-std::optional<Classical> t_test(std::string name, std::shared_ptr<const Plan> plan, double null,
-                                const Settings& settings, const Workers& workers);
+std::optional<Classical> t_test(std::string name, const std::shared_ptr<const Plan>& plan,
+                                double null, const Settings& settings, const Workers& workers);
 
 double student_p(double t, double df, Alternative alternative);
 

@@ -26,6 +26,7 @@ inline constexpr Colour kVermilion = "#d55e00";
 struct Point {
   double x;
   double y;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 mistakes the 0 that <=> compares with
   auto operator<=>(const Point&) const = default;
 };
 
