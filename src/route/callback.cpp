@@ -84,6 +84,7 @@ Route callback_route(const PartJob& job) {
         queues.add(draw->rows_in_order(), lane, evaluator);
       }
     }
+    job.progress.poll();
     queues.flush();
   };
 }
@@ -98,6 +99,7 @@ GroupRoute group_callback_route(const GroupJob& job) {
       list_member_rows(job.part.design(), members, lane, rows);
       queues.add(rows, lane, evaluator);
     }
+    job.progress.poll();
     queues.flush();
   };
 }

@@ -40,7 +40,9 @@ bool CallbackLeaf::recompute_together(const Draw& draw, Progress& progress,
 
 void CallbackLeaf::Queue::start(size_t rows, double& value) {
   constexpr size_t kMostCells = size_t{1} << 16U;
-  if (rows != rows_ || (filled_ + rows) * cells_.size() > kMostCells) flush();
+  // A plain function gains nothing by waiting, and a stop is noticed only between flushes.
+  const bool is_plain = leaf_->function_.target<OneAtATime>() != nullptr;
+  if (is_plain || rows != rows_ || (filled_ + rows) * cells_.size() > kMostCells) flush();
   rows_ = rows;
   targets_.push_back(&value);
   for (std::vector<double>& cells : cells_) {

@@ -7,6 +7,13 @@
 
 namespace restrap {
 
+/// A function of one resample, as a vectorised one.
+struct OneAtATime {
+  Statistic::Function function;
+
+  void operator()(const Resamples& resamples, std::span<double> values) const;
+};
+
 /// The caller's function, on copies of the drawn rows.
 class CallbackLeaf final : public Leaf {
  public:

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "restrap/statistic.hpp"
+#include "statistic/callback_leaf.hpp"
 
 namespace restrap {
 namespace {
@@ -56,22 +56,20 @@ class SharedCalls {
   size_t bytes_ = 0;
 };
 
-Statistic::Vectorised one_at_a_time(Statistic::Function function) {
-  return [function = std::move(function)](const Resamples& resamples, std::span<double> values) {
-    std::vector<std::span<const double>> one(resamples.columns.size());
-    for (size_t index = 0; index < resamples.count; ++index) {
-      for (size_t column = 0; column < one.size(); ++column) {
-        one[column] = resamples.columns[column].subspan(index * resamples.rows, resamples.rows);
-      }
-      values[index] = function(one);
-    }
-  };
-}
-
 }  // namespace
 
+void OneAtATime::operator()(const Resamples& resamples, std::span<double> values) const {
+  std::vector<std::span<const double>> one(resamples.columns.size());
+  for (size_t index = 0; index < resamples.count; ++index) {
+    for (size_t column = 0; column < one.size(); ++column) {
+      one[column] = resamples.columns[column].subspan(index * resamples.rows, resamples.rows);
+    }
+    values[index] = function(one);
+  }
+}
+
 Statistic::Statistic(std::string name, std::vector<std::string> columns, Function function)
-    : Statistic(std::move(name), std::move(columns), one_at_a_time(std::move(function))) {}
+    : Statistic(std::move(name), std::move(columns), OneAtATime{std::move(function)}) {}
 
 Statistics components(const std::vector<std::string>& names,
                       const std::vector<std::string>& columns, Statistic::Vectorised function) {
