@@ -8,7 +8,7 @@ CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/dep
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo python libraries install-checks test sanitize fuzz lint format bench coverage clean
+.PHONY: all demo python libraries install-checks test sanitize fuzz figures lint format bench coverage clean
 
 all: build/release/Makefile
 	@$(call BUILD,build/release,restrap_command)
@@ -41,6 +41,10 @@ fuzz: build/fuzz/Makefile
 	for name in $(or $(ONLY),table formula); do mkdir -p build/fuzz/$$name && \
 	  build/fuzz/fuzz/fuzz_$$name build/fuzz/$$name fuzz/seeds/$$name -timeout=10 \
 	    -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=build/fuzz/ || exit; done
+
+# Needs Chromium. The pages and their pictures go to build/figures.
+figures: all
+	scripts/check-figures build/figures
 
 lint: build/release/Makefile build/venv/lint
 	scripts/lint

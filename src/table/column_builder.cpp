@@ -25,7 +25,7 @@ size_t find_column(std::span<const std::string> names, const Request::Use& use) 
 // As a category, "yes" keeps its name. Only arithmetic makes it 1.
 void ColumnBuilder::prepare(const StyleEvidence& evidence, const NumberStyle& style) {
   style_ = style;
-  has_cells = !evidence.is_empty();
+  is_mostly_filled = evidence.is_mostly_filled();
   if (!wants_labels_of_text || !evidence.has_text()) return;
   wants_labels = true;
   style_.is_truth = style.is_truth && is_named_for_numbers;

@@ -24,7 +24,7 @@ class ColumnBuilder {
   bool wants_labels = false;
   bool wants_labels_of_text = false;
   bool is_named_for_numbers = false;
-  bool has_cells = false;
+  bool is_mostly_filled = false;
   bool merges_spellings = true;
 
   /// Settles how to read the column, from some of its cells.

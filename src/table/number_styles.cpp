@@ -9,7 +9,7 @@
 namespace restrap {
 
 void StyleEvidence::add(std::string_view cell) {
-  is_empty_ = is_empty_ && cell.empty();
+  ++(cell.empty() ? empty_ : filled_);
   if (const Readings readings(cell); readings.is_number()) {
     const bool has_point = cell.find('.') != std::string_view::npos;
     has_point_ = has_point_ || has_point;

@@ -16,7 +16,8 @@ class StyleEvidence {
 
   /// The mark that most of its numbers prove to be the decimal one, if any does.
   std::optional<char> decimal() const;
-  bool is_empty() const { return is_empty_; }
+  bool is_empty() const { return filled_ == 0; }
+  bool is_mostly_filled() const { return filled_ > 4 * empty_ || (filled_ > 1 && empty_ == 1); }
   bool has_point() const { return has_point_; }
   /// A number such as 1,234.
   bool has_doubtful_comma() const { return has_doubtful_comma_; }
@@ -28,6 +29,8 @@ class StyleEvidence {
   NumberStyle style(NumberStyle otherwise) const;
 
  private:
+  size_t empty_ = 0;
+  size_t filled_ = 0;
   size_t numbers_ = 0;
   size_t bits_ = 0;
   size_t points_ = 0;
@@ -35,7 +38,6 @@ class StyleEvidence {
   size_t symbols_ = 0;
   size_t truths_ = 0;
   size_t words_ = 0;
-  bool is_empty_ = true;
   bool has_point_ = false;
   bool has_doubtful_comma_ = false;
   bool has_plain_truth_word_ = false;

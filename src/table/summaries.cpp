@@ -44,22 +44,23 @@ constexpr double kSlack = 1e-9;
 
 }  // namespace
 
-bool names_total(std::string_view label) {
+bool names_total_or_mean(std::string_view label) {
   if (label.size() < 3 || label[0] < 'A') return false;
   if (label.ends_with(':')) label.remove_suffix(1);
   const auto is_total = [](std::string_view word) {
     return is_one_of(word, {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale"});
   };
-  const size_t space = label.rfind(' ');
-  return is_total(label.substr(space + 1)) ||
-         (space != std::string_view::npos && is_total(label.substr(0, label.find(' '))));
+  size_t last_word = label.size();
+  while (last_word > 0 && label[last_word - 1] != ' ' && label[last_word - 1] != '_') --last_word;
+  const std::string_view last = label.substr(last_word);
+  return is_total(last) || is_one_of(last, {"mean", "average", "avg", "mittelwert", "moyenne"}) ||
+         (last_word > 0 && is_total(label.substr(0, label.find(' '))));
 }
 
 Summary summary_named(std::string_view label) {
   if (label.ends_with(':') || label.ends_with('.')) label.remove_suffix(1);
-  if (names_total(label)) return Summary::sure;
-  if (is_one_of(label, {"mean", "average", "avg", "median", "mittelwert", "moyenne", "stdev",
-                        "std dev", "std. dev", "standard deviation"})) {
+  if (names_total_or_mean(label) ||
+      is_one_of(label, {"median", "stdev", "std dev", "std. dev", "standard deviation"})) {
     return Summary::sure;
   }
   const bool is_possible = is_one_of(label, {"n", "count", "sd", "std", "se", "sem", "cv", "min",

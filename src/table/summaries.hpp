@@ -13,8 +13,8 @@ enum class Summary : uint8_t {
   sure,      ///< "Total", "Mean", "Median"
 };
 
-/// "Total", "Sum", "Liver total".
-bool names_total(std::string_view label);
+/// "Total", "Sum", "Liver total", "parse_mean".
+bool names_total_or_mean(std::string_view label);
 Summary summary_named(std::string_view label);
 
 /// Whether the value is the sum of the numbers, but for the rounding of what is shown.

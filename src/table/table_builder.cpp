@@ -37,7 +37,7 @@ void TableBuilder::start() {
   std::vector<StyleEvidence> evidence(frame_.width);
   for (const TextRow& row : data) {
     if (frame_.skips(row)) continue;
-    for (size_t cell = 0; cell < std::min(row.size(), frame_.width); ++cell) {
+    for (size_t cell = 0; cell < frame_.width; ++cell) {
       evidence[cell].add(row[cell]);
     }
   }

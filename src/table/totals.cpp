@@ -14,7 +14,7 @@ Totals::Totals(std::span<const ColumnBuilder> columns, std::span<const TextRow> 
     : columns_(columns), first_rows_(first_rows), source_(std::move(source)) {
   for (size_t column = 0; column < columns.size(); ++column) {
     if (holds_numbers[column] && columns[column].wants_numbers) numeric_.push_back(column);
-    if (!holds_numbers[column] && columns[column].has_cells) textual_.push_back(column);
+    if (!holds_numbers[column] && columns[column].is_mostly_filled) textual_.push_back(column);
   }
 }
 
@@ -25,11 +25,11 @@ double Totals::value(const TextRow& row, size_t column) const {
 // Where the label makes a group of its own, the row is averaged into no other.
 void Totals::watch(const TextRow& row, size_t index) {
   const auto says_total = [&](size_t column) {
-    return !columns_[column].wants_labels && names_total(row[column]);
+    return !columns_[column].wants_labels && names_total_or_mean(row[column]);
   };
-  if (columns_.empty()) return;
+  if (first_named_ || numeric_.empty()) return;
   if (says_total(0) || (!textual_.empty() && textual_[0] > 0 && says_total(textual_[0]))) {
-    watched_.push_back(index);
+    first_named_ = index;
   }
 }
 
@@ -42,6 +42,7 @@ bool Totals::recurs(const TextRow& row, size_t column, std::span<const TextRow> 
 }
 
 size_t Totals::count_labelled(std::span<const TextRow> last_rows) const {
+  if (numeric_.empty()) return 0;
   size_t count = 0;
   bool is_sure = false;
   for (size_t above = 1; above <= last_rows.size(); ++above) {
@@ -86,26 +87,23 @@ bool Totals::is_bare_total(const TextRow& row) const {
   return std::ranges::any_of(numeric_, [&](size_t column) {
     const std::span<const double> numbers = columns_[column].numbers();
     return textual_.empty() ? is_surely_sum_of(value(row, column), numbers)
-                            : numbers.size() > 2 && is_sum_of(value(row, column), numbers);
+                            : numbers.size() > 2 && value(row, column) != 0 && is_sum_of(value(row, column), numbers);
   });
 }
 
 void Totals::check_watched(std::span<const uint32_t> lines) const {
-  size_t begin = 0;
-  for (const size_t row : watched_) {
-    const auto adds_up = [&](size_t column) {
-      const std::span<const double> numbers = columns_[column].numbers();
-      const auto parts = row == 0 ? numbers.subspan(1) : numbers.subspan(begin, row - begin);
-      return parts.size() > 1 && numbers[row] != 0 && is_sum_of(numbers[row], parts);
-    };
-    if (std::ranges::any_of(numeric_, adds_up)) {
-      fail(
-          "Line {} of {} is the total of other rows, and would be counted as data. Delete it and "
-          "any other subtotals, or keep them apart with --by.",
-          lines[row], source_);
-    }
-    begin = row + 1;
-  }
+  if (!first_named_) return;
+  const size_t row = *first_named_;
+  const auto agrees = [&](size_t column) {
+    const std::span<const double> numbers = columns_[column].numbers();
+    const auto parts = row == 0 ? numbers.subspan(1) : numbers.first(row);
+    return parts.size() > 1 && numbers[row] != 0 && is_summary_of(numbers[row], parts);
+  };
+  if (std::ranges::none_of(numeric_, agrees)) return;
+  fail(
+      "Line {} of {} is the total or the average of other rows, and would be counted as data. "
+      "Delete it and any like it, or keep them apart with --by.",
+      lines[row], source_);
 }
 
 }  // namespace restrap

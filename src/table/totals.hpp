@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,7 +37,7 @@ class Totals {
   std::string source_;
   std::vector<size_t> numeric_;  ///< the columns of numbers that are kept
   std::vector<size_t> textual_;
-  std::vector<size_t> watched_;
+  std::optional<size_t> first_named_;  ///< the first row kept whose label says total or mean
 };
 
 }  // namespace restrap

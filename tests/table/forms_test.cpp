@@ -99,6 +99,8 @@ TEST(TableForms, AFirstRowOfDataIsNoHeader) {
   EXPECT_EQ(only_numbers_in("yes\nno\nYES\n"), Numbers({1, 0, 1}));
   EXPECT_EQ(only_numbers_in("y\nTRUE\nF\n0\n"), Numbers({1, 0, 0}));
   EXPECT_EQ(only_numbers_in("1\n2\n3\n4\n10\n"), Numbers({1, 2, 3, 4, 10}));
+  EXPECT_EQ(only_numbers_in("x,note\n1,redone\n2,\n3,\n6,\n"), Numbers({1, 2, 3, 6}));
+  EXPECT_EQ(read_bytes("id,g\na,polyA RNA\nb,total RNA\n", kGroups).rows(), 2U);
   EXPECT_EQ(only_numbers_in("7"), Numbers({7}));
   EXPECT_EQ(numbers_of(read_bytes("1;2\n3;4\n", {{{"x2"}}}), "x2"), Numbers({2, 4}));
   EXPECT_REFUSED(only_numbers_in("<0.1\n2\n3\n"), "'<0.1'", "line 1");
@@ -164,6 +166,7 @@ TEST(TableRefusals, NameTheLineAndTheCause) {
            {"id,dose\na,1\n#b,2\nc,3\nd,4\n", {"Line 3", "comment"}},
            {"id,dose\na,1.5\nb,2.5\nTotal,7\n", {"Line 4", "Total"}},
            {"id,dose\na,1\nb,2\nA total,3\nc,4\nd,5\nB total,9\n", {"Line 4", "total"}},
+           {"id,dose\na,1\nb,2\nrun_mean,1.5\nc,4\nd,5\n", {"Line 4", "average"}},
            {"id,dose\nTotal,6\na,1\nb,2\nc,3\n", {"Line 2", "total"}},
            {"id,dose\na,1\nb,2\nMax,9\nTotal,12\n", {"Line 5", "summary"}},
            {"id,dose\na,1\nb,2\n\nid,age\na,31\nb,45\n", {"'age'", "line 5"}},

@@ -26,8 +26,8 @@ std::string effect_name(const Result& result) {
 }
 
 std::string effect_title(const Result& result) {
-  return fmt::format("{} in {}", result.effect == "percent" ? "% change" : result.effect,
-                     result.formula);
+  return fmt::format("{} {} {}", result.effect == "percent" ? "% change" : result.effect,
+                     result.effect == "ratio" ? "of" : "in", result.formula);
 }
 
 double no_effect(const Result& result) { return result.effect == "ratio" ? 1 : 0; }
@@ -101,7 +101,7 @@ std::string points_caption(const Groups& groups, const Result& result) {
   return std::string(std::ranges::any_of(groups, is_thinned)
                          ? "Dots: up to 200 values of each group, evenly spaced by rank."
                          : "Dots: the data.") +
-         (located_column(result.formula).empty() ? "" : " Black bars: " + result.formula + ".");
+         (located_column(result.formula).empty() ? "" : " Black bars: each group's estimate.");
 }
 
 // The estimation plot of Gardner and Altman (1986). A difference shares the scale of the points,
@@ -116,7 +116,7 @@ void draw_two_groups(Drawing& drawing, const Result& result, const Groups& group
           : fmt::format(", its {} interval ({})", level_text(result.intervals[0].level),
                         result.intervals[0].method);
   drawing.start_panel(
-      fmt::format("{} = {}", effect_name(result), effect.numbers),
+      equation(result.formula + ": " + effect_name(result), effect.numbers),
       fmt::format("{} Right: the effect{}{}.", points_caption(groups, result), interval,
                   result.histogram.counts.empty() ? "" : " and its bootstrap distribution"));
   Extent effects = Extent().add(no_effect(result)).add(result.estimate).add(result.histogram);

@@ -42,7 +42,7 @@ void draw_distribution(Drawing& drawing, const Result& result, const Series& ser
     caption += fmt::format(" Against {} (dashed), p = {}.", significant(result.test->null, 10),
                            p_text(result.test->p, result.test->p_error));
   }
-  drawing.start_panel(fmt::format("{} = {}", title, estimate_text(result, result.estimate)),
+  drawing.start_panel(equation(title, estimate_text(result, result.estimate)),
                       caption);
   draw_forest(drawing, forest);
 }

@@ -15,6 +15,7 @@ namespace {
 
 constexpr double kFontSize = 12;
 constexpr double kTitleSize = 14;
+constexpr Font kTitle = {.is_title = true};
 
 double ems_of(char c) {
   const auto is_in = [&](std::string_view set) { return set.find(c) != std::string_view::npos; };
@@ -47,10 +48,14 @@ std::string fitted(std::string_view text, double width, const Font& font) {
   return "";
 }
 
+std::string equation(std::string_view name, std::string_view value) {
+  const std::string end = fmt::format(" = {}", value);
+  return fitted(name, kWidth - 2 * kMargin - width_of(end, kTitle) - 1, kTitle) + end;
+}
+
 double Drawing::take(double height) { return std::exchange(height_, height_ + height); }
 
 void Drawing::start_panel(std::string_view title, std::string_view caption) {
-  constexpr Font kTitle = {.is_title = true};
   if (title_.empty()) title_ = title;
   text({kMargin, take(34) + 23}, fitted(title, kWidth - 2 * kMargin, kTitle), kTitle);
   this->caption(caption);

@@ -59,6 +59,9 @@ double width_of(std::string_view text, const Font& font = {});
 /// The text, with its middle cut out if it is wider than that.
 std::string fitted(std::string_view text, double width, const Font& font = {});
 
+/// "name = value" for a heading. If it must be cut, it is the name that is.
+std::string equation(std::string_view name, std::string_view value);
+
 /// An SVG image that grows downwards, a panel at a time. It uses no styles, scripts or fonts of
 /// its own, so that drawing programs open it as browsers do.
 class Drawing {

@@ -41,7 +41,7 @@ void draw_stems(Drawing& drawing, const Result& result) {
   constexpr size_t kMostDotted = 150;
   const std::vector<Influence>& units = result.influence;
   drawing.start_panel(
-      fmt::format("{} = {}", title_of(result), estimate_text(result, result.estimate)),
+      equation(title_of(result), estimate_text(result, result.estimate)),
       fmt::format("The estimate without each unit in turn ({}). The most influential are named.{}",
                   result.design, result.undefined > 0 ? " Some leave it with no value." : ""));
   if (units.empty() || !std::isfinite(result.estimate)) return;
@@ -118,7 +118,7 @@ void draw_volcano(Drawing& drawing, const Record& /*record*/, const Series& seri
       counted(static_cast<double>(series.size()), "feature"),
       "A flat top is the least p that the arrangements allow. The strongest are named.");
   drawing.legend({{kKinds[2], fmt::format("maxT p at most 0.05 ({})", with_commas(counts[2]))},
-                  {kKinds[1], fmt::format("only q at most 0.05 ({})", with_commas(counts[1]))},
+                  {kKinds[1], fmt::format("else q at most 0.05 ({})", with_commas(counts[1]))},
                   {kKinds[0], fmt::format("neither ({})", with_commas(counts[0]))}});
 
   const Plot plot(drawing, effects, heights, 320);
@@ -141,11 +141,7 @@ void draw_volcano(Drawing& drawing, const Record& /*record*/, const Series& seri
   }
   for (size_t kind = 0; kind < kKinds.size(); ++kind) drawing.markers(points[kind], kKinds[kind]);
   plot.y.draw_beside(drawing, plot.x.from(), -1, "\u2212log10 p");
-  const Result& first = *series[0];
-  plot.x.draw_below(drawing, first.groups.size() == 2
-                                 ? fmt::format("{}, {} against {}", first.effect,
-                                               first.groups[1].label, first.groups[0].label)
-                                 : first.effect);
+  plot.x.draw_below(drawing, series[0]->effect + " from the reference group");
 }
 
 }  // namespace restrap::figure

@@ -31,12 +31,12 @@ void draw_rates(Drawing& drawing, const Result& result) {
     draw_forest(drawing, forest);
   }
   if (result.rejections.empty()) return;
-  forest = {.axis_title = "% of data sets in which it rejects", .extent = Extent().add(0)};
+  Forest tests = {.axis_title = "% of data sets in which it rejects", .extent = Extent().add(0)};
   for (const Rate& each : result.rejections) {
-    forest.rows.push_back(rate_row(each.name, each.rate, each.error));
+    tests.rows.push_back(rate_row(each.name, each.rate, each.error));
   }
   drawing.start_panel("Tests of " + subject, caption);
-  draw_forest(drawing, forest);
+  draw_forest(drawing, tests);
 }
 
 }  // namespace
