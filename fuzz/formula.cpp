@@ -1,6 +1,7 @@
 #include <array>
 #include <cstdlib>
 
+#include "formula/model_formula.hpp"
 #include "formula/row_values.hpp"
 #include "formula/syntax.hpp"
 #include "restrap/error.hpp"
@@ -18,6 +19,11 @@ bool has_call(const Syntax& node, size_t length) {
 void parse_and_evaluate(std::string_view formula) {
   static const std::array kNumbers = {1.5, 0.0, -2.0, kNaN};
   static const std::array<std::string, 4> kTexts = {"a", "b", "", "a"};
+  if (formula.find('~') != std::string_view::npos) {
+    const ModelFormula model{std::string(formula)};
+    has_call(model.response.expression, formula.size());
+    return;
+  }
   const Syntax tree = parse_formula(formula);
   if (has_call(tree, formula.size())) return;
   Request request;

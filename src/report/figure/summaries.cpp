@@ -31,7 +31,9 @@ void draw_rates(Drawing& drawing, const Result& result) {
     draw_forest(drawing, forest);
   }
   if (result.rejections.empty()) return;
-  Forest tests = {.axis_title = "% of data sets in which it rejects", .extent = Extent().add(0)};
+  Forest tests;
+  tests.axis_title = "% of data sets in which it rejects";
+  tests.extent.add(0);
   for (const Rate& each : result.rejections) {
     tests.rows.push_back(rate_row(each.name, each.rate, each.error));
   }
