@@ -1,9 +1,8 @@
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "report/html_tables.hpp"
 #include "report/markup.hpp"
+#include "report/notes.hpp"
 #include "restrap/report.hpp"
 #include "support/text.hpp"
 
@@ -36,16 +35,9 @@ footer { color: #595959; font-size: .9em; margin-top: 2em }
 )";
 
 std::string notes_html(const Record& record) {
-  std::vector<std::string> notes = record.notes;
-  for (const Result& result : record.results) {
-    for (const Interval& interval : result.intervals) {
-      if (interval.name != "auto") continue;
-      const std::string note = fmt::format("auto chose {}: {}.", interval.method, interval.reason);
-      if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
-    }
-  }
   std::string text;
-  for (const std::string& note : notes) text += "<li>" + escaped(note) + "</li>\n";
+  for (const std::string& note : notes_and_reasons(record))
+    text += "<li>" + escaped(note) + "</li>\n";
   return text.empty() ? "" : "<h2>Notes</h2>\n<ul>\n" + text + "</ul>\n";
 }
 

@@ -87,7 +87,8 @@ bool Totals::is_bare_total(const TextRow& row) const {
   return std::ranges::any_of(numeric_, [&](size_t column) {
     const std::span<const double> numbers = columns_[column].numbers();
     return textual_.empty() ? is_surely_sum_of(value(row, column), numbers)
-                            : numbers.size() > 2 && value(row, column) != 0 && is_sum_of(value(row, column), numbers);
+                            : numbers.size() > 2 && value(row, column) != 0 &&
+                                  is_sum_of(value(row, column), numbers);
   });
 }
 

@@ -73,7 +73,7 @@ TEST(FigureVerbs, EachHasItsOwnParts) {
 
 TEST(FigureGeometry, AnIntervalLiesWhereItsTicksSay) {
   Record record = {"1", "ci"};
-  record.results.push_back({.name = "m", .formula = "m", .estimate = 25, .se = 1});
+  record.results.push_back({.name = "m", .formula = "m", .estimate = 26, .se = 1});
   record.results[0].intervals.push_back({"t", "t", 0.95, 20, 40});
   const std::string svg = to_svg(record);
   const auto first_match = [&](const std::string& pattern) {
@@ -86,13 +86,16 @@ TEST(FigureGeometry, AnIntervalLiesWhereItsTicksSay) {
   };
   EXPECT_EQ(first_match("d=\"M([0-9.]+) [^>]*#0072b2"), tick("20"));
   EXPECT_EQ(first_match("d=\"M[0-9. ]+L([0-9.]+) [^>]*#0072b2"), tick("40"));
-  EXPECT_DOUBLE_EQ(std::stod(first_match("M([0-9.]+) [0-9.]+h\\.01")), std::stod(tick("25")));
+  EXPECT_DOUBLE_EQ(std::stod(first_match("M([0-9.]+) [0-9.]+h\\.01")), std::stod(tick("26")));
 }
 
 TEST(FigureGeometry, OddNumbersStillMakeAFigure) {
-  for (const std::vector<double>& values : std::vector<std::vector<double>>{
-           {3, 3, 3, 3}, {0, 0, 0, 0}, {1e-300, 2e-300, 5e-300, 0}, {1e150, -1e150, 3e149, 0},
-           {1e15, 1e15 + 1, 1e15 + 2, 1e15}}) {
+  for (const std::vector<double>& values :
+       std::vector<std::vector<double>>{{3, 3, 3, 3},
+                                        {0, 0, 0, 0},
+                                        {1e-300, 2e-300, 5e-300, 0},
+                                        {1e150, -1e150, 3e149, 0},
+                                        {1e15, 1e15 + 1, 1e15 + 2, 1e15}}) {
     const std::vector<std::string> groups = {"a", "a", "b", "b"};
     const Data data = {{"x", values}, {"g", groups}};
     for (const Record& record : {ci(data, {"mean", "p99", "sd"}, quick()), jackknife(data),
@@ -108,7 +111,8 @@ TEST(FigureSize, DoesNotGrowWithTheData) {
   EXPECT_LT(to_svg(compare(example.data(), "median(x)", quick("g"))).size(), 30'000U);
   Record many = {"1", "features"};
   for (const double x : example.x) {
-    many.results.push_back({.name = "gene", .estimate = x, .test = Test{.method = "", .p = x * x}});
+    many.results.push_back(
+        {.name = "gene", .estimate = x, .test = restrap::Test{.method = "", .p = x * x}});
   }
   EXPECT_LT(to_svg(many).size(), 60'000U);
   EXPECT_LT(to_html(many, "").size(), 100'000U);
@@ -145,9 +149,9 @@ TEST(ReportPage, HoldsEverythingAndRepeatsItsOwnRun) {
   const std::string page = read_file(folder.path("r.html"));
   std::smatch seed;
   ASSERT_TRUE(std::regex_search(outcome.out, seed, std::regex("seed\\s+([0-9]+)")));
-  EXPECT_TRUE(mentions(page, {read_file(folder.path("p.svg")), "Warning (missing)", "<table>",
-                              "Methods", R"(it&#39;\&#39;&#39;s.csv&#39; --by g)",
-                              "--seed " + seed.str(1) + "</pre>"}));
+  EXPECT_TRUE(mentions(
+      page, {read_file(folder.path("p.svg")), "Warning (missing)", "<table>", "Methods",
+             R"(it&#39;\&#39;&#39;s.csv&#39; --by g)", "--seed " + seed.str(1) + "</pre>"}));
   for (const char* link : {"src=", "href=", "url("}) EXPECT_EQ(page.find(link), std::string::npos);
   EXPECT_TRUE(mentions(run_command({"ci", data, "--plot", folder.path("p.png")}).err, {".svg"}));
 }

@@ -183,7 +183,10 @@ TEST(TableRefusals, NameTheLineAndTheCause) {
 
 // Inputs that once crashed the reader under the fuzzer.
 TEST(TableRefusals, CoverWhatFuzzingFound) {
-  EXPECT_REFUSED(read_bytes("a,1e,\rb,,5;c\nd,5;c\n", kBare), "no rows");
+  using namespace std::string_view_literals;
+  const auto header_last =
+      "Tr-02;2ri4-1.234-02;2ri4-03-,1e,\rri4-03-01 14,,5;\u00A5\nTo/\0a4,5;\u00A5\n"sv;
+  EXPECT_REFUSED(read_bytes(header_last, kBare), "no rows");
 }
 
 TEST(TableNotes, SayWhatWasLeftOut) {

@@ -101,7 +101,7 @@ std::string points_caption(const Groups& groups, const Result& result) {
   return std::string(std::ranges::any_of(groups, is_thinned)
                          ? "Dots: up to 200 values of each group, evenly spaced by rank."
                          : "Dots: the data.") +
-         (located_column(result.formula).empty() ? "" : " Black bars: each group's estimate.");
+         (located_column(result.formula).empty() ? "" : " Black bars: the estimates.");
 }
 
 // The estimation plot of Gardner and Altman (1986). A difference shares the scale of the points,

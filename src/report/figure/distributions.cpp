@@ -42,8 +42,7 @@ void draw_distribution(Drawing& drawing, const Result& result, const Series& ser
     caption += fmt::format(" Against {} (dashed), p = {}.", significant(result.test->null, 10),
                            p_text(result.test->p, result.test->p_error));
   }
-  drawing.start_panel(equation(title, estimate_text(result, result.estimate)),
-                      caption);
+  drawing.start_panel(equation(title, estimate_text(result, result.estimate)), caption);
   draw_forest(drawing, forest);
 }
 
@@ -58,7 +57,8 @@ void draw_null(Drawing& drawing, const Test& test) {
   // A value far out is pointed to, so that it does not squeeze the bars to nothing.
   const double reach = 2 * (bars.high - bars.low);
   const double marked = std::clamp(test.statistic, bars.low - reach, bars.high + reach);
-  const Axis axis(Extent().add(bars).add(marked).padded(), kInset, kWidth - kInset);
+  const Axis axis(Extent().add(bars).add(marked == test.statistic ? marked : kNaN).padded(), kInset,
+                  kWidth - kInset);
   const double top = drawing.take(kHeight + 30) + 24;
   const double base = drawing.take(0);
   draw_bars(drawing, bars, axis, base, kHeight);

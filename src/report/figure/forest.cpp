@@ -92,8 +92,8 @@ void draw_forest(Drawing& drawing, const Forest& forest) {
     extent.add(row.estimate).add(row.low).add(row.high);
     for (const double value : row.cloud) extent.add(value);
     for (const auto& mark : row.marks) extent.add(mark.second);
-    label_room = std::max(label_room, std::min(width_of(row.label), 200.0));
-    number_room = std::max(number_room, std::min(width_of(row.numbers), 260.0));
+    label_room = std::max(label_room, std::min(width_of(row.label), 190.0));
+    number_room = std::max(number_room, std::min(width_of(row.numbers), 340.0));
   }
   const Axis axis(extent.padded(), kMargin + label_room + kGap,
                   kWidth - kMargin - number_room - kGap);

@@ -24,6 +24,7 @@ void draw_rates(Drawing& drawing, const Result& result) {
     forest.rows.push_back(rate_row(each.method, each.coverage, each.coverage_error));
     forest.rows.back().numbers +=
         ", width " + (std::isinf(each.median_width) ? "open" : significant(each.median_width, 3));
+    forest.reference = 100 * each.level;
   }
   if (!forest.rows.empty()) {
     drawing.start_panel("Coverage of " + subject,
@@ -80,16 +81,18 @@ void draw_scores(Drawing& drawing, const Record& /*record*/, const Series& serie
         forest.rows.emplace_back(row_of(*result, result->group.value_or(validation.model)));
     // The scores of single rows would spread far wider than anything else.
     if (validation.fold_count < result->n) row.cloud = validation.folds;
+    if (&forest == &differences) continue;
     row.marks = {{kTraining, validation.training}, {kBaseline, validation.baseline}};
   }
-  drawing.start_panel("Held-out " + metric, series[0]->design + with_intervals(series) + ".");
+  drawing.start_panel("Held-out " + metric, series[0]->design + with_intervals({series[0]}) + ".");
   drawing.legend({{kEstimateMarker, "held out"},
                   {kCloudMarker, "each fold"},
                   {kTraining, "on the training rows"},
                   {kBaseline, "with no features"}});
   draw_forest(drawing, scores);
   if (differences.rows.empty()) return;
-  drawing.start_panel("Differences in " + metric, "The mean over the same folds.");
+  drawing.start_panel("Differences in " + metric,
+                      "The mean over the same folds" + with_intervals({series.back()}) + ".");
   draw_forest(drawing, differences);
 }
 
