@@ -52,7 +52,7 @@ lint: build/release/Makefile build/venv/lint
 format: build/venv/lint
 	scripts/lint --fix
 
-bench: build/release/Makefile build/venv/bench
+bench: python build/venv/bench
 	@$(call BUILD,build/release,restrap_command restrap_bench restrap_reading)
 	scripts/fetch-r build/r
 	build/venv/bin/python bench/run.py $(ONLY)

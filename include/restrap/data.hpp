@@ -16,6 +16,7 @@ namespace restrap {
 struct Column {
   using Cells = std::variant<std::span<const double>, std::span<const std::string>>;
   /// Cells that are made only if the verb reads them. `as_labels` says that they will name groups.
+  /// Of these, only an empty label is missing.
   struct Deferred {
     size_t rows;
     std::function<Cells(bool as_labels)> load;

@@ -51,7 +51,7 @@ void ColumnBuilder::add_label(std::string_view cell) {
   Labels& labels = column_.labels;
   auto found = codes_.find(cell);
   if (found == codes_.end()) {
-    const bool is_missing = is_missing_label(cell);
+    const bool is_missing = only_empty_is_missing ? cell.empty() : is_missing_label(cell);
     found = codes_.emplace(cell, is_missing ? Labels::kMissing : labels.levels.size()).first;
     if (!is_missing) labels.levels.push_back(composed(cell));
   }

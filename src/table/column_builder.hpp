@@ -26,6 +26,7 @@ class ColumnBuilder {
   bool is_named_for_numbers = false;
   bool is_mostly_filled = false;
   bool merges_spellings = true;
+  bool only_empty_is_missing = false;  ///< among labels, so that NA can be Namibia
 
   /// Settles how to read the column, from some of its cells.
   void prepare(const StyleEvidence& evidence, const NumberStyle& style);

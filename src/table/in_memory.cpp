@@ -43,6 +43,7 @@ TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::s
 TableColumn view(const Column::Deferred& deferred, ColumnBuilder& builder, std::string_view name,
                  std::vector<std::string>& notes) {
   if (!builder.wants_numbers && !builder.wants_labels) return {};
+  builder.only_empty_is_missing = true;  // a data frame has a marker of its own
   return std::visit([&](auto cells) { return view(cells, builder, name, notes); },
                     deferred.load(builder.wants_labels));
 }

@@ -217,6 +217,13 @@ TEST(TableLabels, WhatDiffersOnPurposeStaysApart) {
   EXPECT_EQ(labels_of(table, "h"), Texts({"yes", "no", "no"}));
 }
 
+TEST(TableLabels, OfADataFrameAreMissingOnlyWhenEmpty) {
+  const Texts regions = {"NA", "", "EU"};
+  const Column::Deferred column = {3, [&](bool /*as_labels*/) { return Column::Cells(regions); }};
+  EXPECT_EQ(labels_of(load_table({Column("g", column)}, kGroups), "g"),
+            Texts({"NA", "(missing)", "EU"}));
+}
+
 TEST(TableColumns, MayEndAtDifferentRows) {
   const Request request = {.uses = {{"a"}, {"b"}}, .uneven_columns = true};
   for (const char* text : {"a,b\n1,5\n2\n3\n4\n", "a;b\n1;5\n2;\n3;\n4;\n",
