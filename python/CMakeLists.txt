@@ -1,3 +1,5 @@
+# scripts/lint pools the build's flags, and nanobind's suit neither clang-tidy nor other files.
+set(CMAKE_EXPORT_COMPILE_COMMANDS OFF)
 if(RESTRAP_PYTHON)
   set(Python_EXECUTABLE ${RESTRAP_PYTHON})
 endif()
