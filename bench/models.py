@@ -81,7 +81,7 @@ def scored(rows: int) -> Iterator[Data]:
 
 def auc_intervals() -> None:
     os.environ["POLARS_MAX_THREADS"] = os.environ["RAYON_NUM_THREADS"] = "1"
-    import rapidstats  # noqa: PLC0415 - it reads those settings when it loads
+    import rapidstats  # it reads those settings when it loads
 
     with scored(10_000) as data:
         truth, score = data.columns["y"], data.columns["score"]
