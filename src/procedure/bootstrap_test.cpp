@@ -33,7 +33,7 @@ TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) 
   const double to_full_size = share == 0 ? 1 : std::sqrt((studentized ? 1 : share) / (1 - share));
   const double rounding = bootstrap.tolerance() + 2 * kEpsilon * std::abs(null);
   const double error = studentized ? bootstrap.analytic_error() : 1;
-  TestOutcome outcome{"bootstrap", studentized ? "t" : "difference",
+  TestOutcome outcome{"bootstrap", studentized ? "t statistic" : "difference",
                       studentize(bootstrap.estimate() - null, error, rounding)};
   const double centre = bootstrap.centre();
   for (size_t i = 0; i < replicates.values.size(); ++i) {

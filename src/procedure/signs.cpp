@@ -40,7 +40,7 @@ Permutation flipped_mean(Scores scores, const Design& design, TestStat stat) {
   if (stat == TestStat::rank) return signed_rank(scores, design);
   const auto n = static_cast<double>(design.rows);
   add_up_clusters(design, scores.values);
-  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t", scores.values,
+  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t statistic", scores.values,
                                 scores.rounding * n);
   const auto units = static_cast<double>(scores.values.size());
   test.reported = [=, squares = dot(scores.values, scores.values),

@@ -84,10 +84,10 @@ Record finish(Job& job) {
                                          : (record.omnibus->method == "holm"
                                                 ? ", adjusted by Holm's method"
                                                 : ", adjusted by Westfall-Young step-down maxT");
-  record.methods = fmt::format("The {} in {} between {} and {} was tested by {}{}{}",
+  record.methods = fmt::format("The {} in {} between {} and {}{} was tested by {}{}{}",
                                first.effect == "percent" ? "percentage change" : first.effect,
                                printable(first.formula), others, printable(first.groups[0].label),
-                               test_phrase(*first.test), adjusted, methods_ending(record));
+ record.omnibus ? "" : " (" + first.design + ")", test_phrase(*first.test), adjusted, methods_ending(record));
   return job.finish();
 }
 

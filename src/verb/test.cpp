@@ -187,7 +187,7 @@ Record test(const Data& data, const Statistics& statistics, const Options& optio
     if (auto note = disagreement(result); note && record.notes.size() < 6) job.note({*note});
     if (!result.test || !record.methods.empty()) continue;
     record.methods =
-        fmt::format("{} was tested against {:.10g} by {}{}", printable(result.formula),
+        fmt::format("{} ({}) was tested against {:.10g} by {}{}", printable(result.formula), result.design,
                     result.test->null, test_phrase(*result.test), methods_ending(record));
   }
   return job.finish();
