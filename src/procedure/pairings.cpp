@@ -41,7 +41,8 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
   Labelling labelling{std::vector<uint32_t>(design.rows), design.strata, design.rows};
   std::iota(labelling.labels.begin(), labelling.labels.end(), 0);
 
-  const std::string_view name = hypothesis.definition.sole_call()->aggregate->name;
+  const Definition::Call* call = hypothesis.definition.sole_call();
+  const std::string_view name = call != nullptr ? call->aggregate->name : "statistic";
   const bool by_rank = name == "spearman" || hypothesis.stat == TestStat::rank;
   if (by_rank || name == "cor" || name == "cov" || name == "slope") {
     const bool studentized = hypothesis.stat == TestStat::studentized;

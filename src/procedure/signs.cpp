@@ -81,6 +81,10 @@ Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& counted
   if (is_mean(hypothesis.definition) || hypothesis.stat == TestStat::rank) {
     return flipped_mean(std::move(scores), design, hypothesis.stat);
   }
+  if (hypothesis.definition.is_function()) {  // which may depend on the units
+    for (double& value : scores.values) value /= scores.factor;
+    scores.factor = 1;
+  }
   sample.columns[0] = std::vector(scores.values);
   std::vector<Values> reflected = sample.columns;
   for (double& value : scores.values) value = -value;

@@ -81,21 +81,34 @@ class OneSampleTest {
     return chosen == TestMethod::signs ? by_signs() : by_pairings();
   }
 
+  bool is_function_of(size_t columns) const {
+    return definition_.is_function() && definition_.arguments().size() == columns;
+  }
+
+  // A function is rearranged as it is.
+  TestStat stat() const {
+    if (!definition_.is_function()) return settings_.stat;
+    if (settings_.stat_is_stated && settings_.stat != TestStat::raw) {
+      fail("Only --test-stat raw applies to a function whose rows are rearranged.");
+    }
+    return TestStat::raw;
+  }
+
   TestOutcome by_signs() {
-    if (!is_centre(definition_)) {
+    if (!is_centre(definition_) && !is_function_of(1)) {
       fail("Sign flips test a centre, such as mean(after - before) or a median, not {}.",
            printable(definition_.formula()));
     }
     const auto build = [&](const Hypothesis& hypothesis) {
       return sign_permutation(hypothesis, task_.group.sample(), task_.workers.progress());
     };
-    const Hypothesis hypothesis{definition_, Effect::difference, settings_.stat, null_};
+    const Hypothesis hypothesis{definition_, Effect::difference, stat(), null_};
     offer_inversion(estimation_, hypothesis, run_, build);
     return run_permutation(build(hypothesis), run_);
   }
 
   TestOutcome by_pairings() {
-    if (!is_association(definition_) || null_ != 0 || design_.clustered()) {
+    if (!(is_association(definition_) || is_function_of(2)) || null_ != 0 || design_.clustered()) {
       fail(
           "--method permute tests whether cor, spearman, kendall, cov or slope of independent rows "
           "is 0. For anything else, use --method bootstrap.");
@@ -104,8 +117,8 @@ class OneSampleTest {
         settings_.stat == TestStat::studentized) {
       fail("--test-stat studentized does not apply to kendall, which is permuted as it is.");
     }
-    const TestStat stat = aggregate_name(definition_) == "kendall" ? TestStat::raw : settings_.stat;
-    return run_permutation(pairing_permutation({definition_, Effect::difference, stat},
+    const TestStat used = aggregate_name(definition_) == "kendall" ? TestStat::raw : stat();
+    return run_permutation(pairing_permutation({definition_, Effect::difference, used},
                                                task_.group.sample(), task_.workers.progress()),
                            run_);
   }
