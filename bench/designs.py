@@ -2,13 +2,12 @@
 
 import tempfile
 
+import harness
 import numpy as np
 import tsbootstrap
 from arch.bootstrap import StationaryBootstrap
-from scipy.signal import lfilter
-
-import harness
 from harness import Array, command_time, lognormal, ours, scaled_time, shared, time_row
+from scipy.signal import lfilter
 
 
 def autoregressive(n: int, phi: float, seed: int) -> Array:
@@ -26,10 +25,18 @@ def stationary() -> None:
     def with_tsbootstrap(count: int) -> object:
         method = tsbootstrap.StationaryBlock(avg_block_length=50)
         return tsbootstrap.bootstrap_reduce(
-            x, method=method, statistic="mean", n_bootstraps=count, random_state=1, backend="compiled"
+            x,
+            method=method,
+            statistic="mean",
+            n_bootstraps=count,
+            random_state=1,
+            backend="compiled",
         )
 
-    peers = {"arch": scaled_time(with_arch, 10_000, 400), "tsbootstrap": scaled_time(with_tsbootstrap, 10_000, 1_000)}
+    peers = {
+        "arch": scaled_time(with_arch, 10_000, 400),
+        "tsbootstrap": scaled_time(with_tsbootstrap, 10_000, 1_000),
+    }
     with shared(x=x) as data:
         taken = ours("ci", data, "mean(x)", "block=stationary:50", "interval=percentile")
     harness.ratio_row("mean, n = 100,000, blocks of 50", taken, peers, 25)
@@ -40,14 +47,30 @@ def whole_commands() -> None:
     with tempfile.TemporaryDirectory() as folder:
         old, new, events = (f"{folder}/{name}.csv" for name in ("old", "new", "events"))
         for seed, path in enumerate((old, new)):
-            np.savetxt(path, 20 * np.exp(autoregressive(million, 0.8, seed) / 2), "%.3f", header="ms", comments="")
-        time_row("p99 of two series of a million, whole command", command_time("compare", old, new, "-s", "p99"), 3)
+            np.savetxt(
+                path,
+                20 * np.exp(autoregressive(million, 0.8, seed) / 2),
+                "%.3f",
+                header="ms",
+                comments="",
+            )
+        time_row(
+            "p99 of two series of a million, whole command",
+            command_time("compare", old, new, "-s", "p99"),
+            3,
+        )
         rng = np.random.default_rng(1)
-        table = np.column_stack([rng.integers(0, 100_000, million), rng.poisson(0.3, million), rng.poisson(5, million)])
+        table = np.column_stack(
+            [rng.integers(0, 100_000, million), rng.poisson(0.3, million), rng.poisson(5, million)]
+        )
         np.savetxt(events, table, "%d", ",", header="user,clicks,views", comments="")
         taken = command_time("ci", events, "-s", "sum(clicks)/sum(views)", "--cluster", "user")
         time_row("a ratio of a million events in 100,000 clusters, whole command", taken, 1.5)
-    time_row("simulate, 1,000 data sets of 6", command_time("simulate", "--dist", "exponential", "-n", "6"), 2)
+    time_row(
+        "simulate, 1,000 data sets of 6",
+        command_time("simulate", "--dist", "exponential", "-n", "6"),
+        2,
+    )
 
 
 def cost_of_auto() -> None:

@@ -37,7 +37,8 @@ class Folder {
       std::vector<double>& values = columns_[file.path().stem()];
       values.resize(file.file_size() / sizeof(double));
       std::ifstream(file.path(), std::ios::binary)
-          .read(reinterpret_cast<char*>(values.data()), static_cast<std::streamsize>(file.file_size()));
+          .read(reinterpret_cast<char*>(values.data()),
+                static_cast<std::streamsize>(file.file_size()));
     }
   }
 

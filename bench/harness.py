@@ -84,7 +84,9 @@ def in_r(data: Data, setup: str, call: str, resamples: int, most: int) -> float:
       each <- if (runs < {resamples}) (many - timed(runs %/% 4)) / (runs - runs %/% 4) else 0
       cat(many + ({resamples} - runs) * min(each, many / runs))"""
     rscript = ROOT / "build/r/Rscript"
-    done = subprocess.run([rscript, "-"], input=script, check=True, text=True, stdout=subprocess.PIPE)
+    done = subprocess.run(
+        [rscript, "-"], input=script, check=True, text=True, stdout=subprocess.PIPE
+    )
     return float(done.stdout)
 
 

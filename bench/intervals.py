@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+import harness
 import numpy as np
 import tsbootstrap
 from foostrap import foostrap
-from scipy import stats
-
-import harness
 from harness import Array, Data, limit_row, lognormal, ours, scaled_time, shared
+from scipy import stats
 
 RESAMPLES = 10_000
 
@@ -77,20 +76,34 @@ def peer_times(statistic: Statistic, data: Data) -> dict[str, float]:
     def with_scipy(count: int) -> object:
         batch = max(1, 100_000 // data.rows)  # keeps its arrays in the cache
         return stats.bootstrap(
-            arrays, statistic.numpy, n_resamples=count, batch=batch, vectorized=True,
-            paired=len(arrays) > 1, method="percentile", rng=1,
+            arrays,
+            statistic.numpy,
+            n_resamples=count,
+            batch=batch,
+            vectorized=True,
+            paired=len(arrays) > 1,
+            method="percentile",
+            rng=1,
         )
 
     def with_foostrap(count: int) -> object:
         return foostrap(
-            stacked, boot_samples=count, ci_method="percentile", random_state=1, parallel=False,
+            stacked,
+            boot_samples=count,
+            ci_method="percentile",
+            random_state=1,
+            parallel=False,
             **statistic.foostrap,
         )
 
     def with_tsbootstrap(count: int) -> object:
         result = tsbootstrap.bootstrap_reduce(
-            x, method=tsbootstrap.IID(), statistic=statistic.tsbootstrap, n_bootstraps=count,
-            random_state=1, backend="compiled",
+            x,
+            method=tsbootstrap.IID(),
+            statistic=statistic.tsbootstrap,
+            n_bootstraps=count,
+            random_state=1,
+            backend="compiled",
         )
         return result.quantile([0.025, 0.975])
 
@@ -115,19 +128,29 @@ def against_peers() -> None:
 def limits() -> None:
     harness.heading("Threads, BCa, memory and start-up", harness.LIMIT_COLUMNS)
     with shared(x=lognormal(100_000)) as data:
-        one, two = (ours("ci", data, "mean(x)", "interval=percentile", f"threads={t}") for t in (1, 2))
-        limit_row("two threads, mean, n = 100,000", f"{one / two:.2f} times one", "1.8", one / two >= 1.8)
+        one, two = (
+            ours("ci", data, "mean(x)", "interval=percentile", f"threads={t}") for t in (1, 2)
+        )
+        limit_row(
+            "two threads, mean, n = 100,000", f"{one / two:.2f} times one", "1.8", one / two >= 1.8
+        )
     for formula in ("mean(x)", "median(x)", "trimmed_mean(x, 0.1)"):
         for n in (1_000, 30_000):
             with shared(x=lognormal(n)) as data:
-                bca, plain = (ours("ci", data, formula, f"interval={m}") for m in ("bca", "percentile"))
+                bca, plain = (
+                    ours("ci", data, formula, f"interval={m}") for m in ("bca", "percentile")
+                )
                 cost = bca / plain
-                limit_row(f"BCa, {formula}, n = {n:,}", f"{cost:.2f} times percentile", "1.2", cost <= 1.2)
+                limit_row(
+                    f"BCa, {formula}, n = {n:,}", f"{cost:.2f} times percentile", "1.2", cost <= 1.2
+                )
     with tempfile.NamedTemporaryFile(suffix=".csv") as file:
         np.savetxt(file.name, lognormal(1_000_000), "%.6f", header="x", comments="")
         for formula in ("mean", "p99"):
             peak = harness.peak_megabytes([str(harness.COMMAND), "ci", file.name, "-s", formula])
-            limit_row(f"memory, {formula} of a million rows", f"{peak:.0f} MB", "100 MB", peak < 100)
+            limit_row(
+                f"memory, {formula} of a million rows", f"{peak:.0f} MB", "100 MB", peak < 100
+            )
     taken = harness.command_time("ci", str(harness.ROOT / "examples/latency.csv"))
     harness.time_row("the whole command on 12 rows", taken, 0.015)
 

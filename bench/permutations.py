@@ -1,13 +1,13 @@
 """Permutation tests against scipy, NumPy, and R's coin and multtest."""
 
 import tempfile
+from functools import partial
 from typing import Any
 
-import numpy as np
-from scipy import stats
-
 import harness
+import numpy as np
 from harness import Array, in_r, lognormal, ours, ratio_row, scaled_time, shared, time_row
+from scipy import stats
 
 TEST_ONLY = ("interval=none", "independent=")
 
@@ -29,7 +29,13 @@ def welch() -> None:
 def scipy_time(samples: tuple[Array, ...], statistic: Any, kind: str, resamples: int) -> float:
     def work(count: int) -> object:
         return stats.permutation_test(
-            samples, statistic, permutation_type=kind, vectorized=True, n_resamples=count, batch=100, rng=1
+            samples,
+            statistic,
+            permutation_type=kind,
+            vectorized=True,
+            n_resamples=count,
+            batch=100,
+            rng=1,
         )
 
     return scaled_time(work, resamples, 10_000)
@@ -56,7 +62,12 @@ def exact_means() -> None:
     with shared(x=lognormal(40), g=labels(20, 20)) as data:
         taken = ours("compare", data, "mean(x)", "by=g", "exact=", *TEST_ONLY)
         call = 'pvalue(oneway_test(x ~ factor(g), distribution = exact(algorithm = "split-up")))'
-        ratio_row("exact, means, 20 + 20 real values", taken, {"coin": in_r(data, "library(coin)", call, 1, 1)}, 500)
+        ratio_row(
+            "exact, means, 20 + 20 real values",
+            taken,
+            {"coin": in_r(data, "library(coin)", call, 1, 1)},
+            500,
+        )
 
 
 def numpy_maxt(matrix: Array, groups: Array, resamples: int) -> Array:
@@ -96,7 +107,7 @@ def maxt() -> None:
         groups = labels(*sizes)
         with shared(**columns) as data, shared(a=100.0 + np.arange(100), g=groups) as sheet:
             taken = ours("features", data, str(sheet.folder), "by=g", "resamples=10000")
-            numpy = scaled_time(lambda count, g=groups: numpy_maxt(matrix, g, count), 10_000, 2_000)  # type: ignore[misc]
+            numpy = scaled_time(partial(numpy_maxt, matrix, groups), 10_000, 2_000)
             setup = f"library(multtest); X <- sapply(paste(100:199), get); g <- rep(0:1, c{sizes})"
             multtest = in_r(data, setup, "capture.output(mt.maxT(X, g, B = B))", 10_000, 400)
         work = f"maxT, 20,000 by {sizes[0]} + {sizes[1]}, 10,000 permutations"
@@ -114,12 +125,28 @@ def reach() -> None:
         ("100 + 100 ranks with ties", tenths, labels(100, 100), "mean(x)", ("test-stat=rank",), 2),
         ("100 + 100 values with one decimal", tenths, labels(100, 100), "mean(x)", (), 2),
         ("the same in two strata", tenths, halves, "mean(x)", ("strata=s",), 2),
-        ("10,400,600 splits of 26, median", lognormal(26), labels(13, 13), "median(x)", ("test-stat=raw",), 5),
-        ("the same, sd / median", lognormal(26), labels(13, 13), "sd(x)/median(x)", ("test-stat=raw",), 5),
+        (
+            "10,400,600 splits of 26, median",
+            lognormal(26),
+            labels(13, 13),
+            "median(x)",
+            ("test-stat=raw",),
+            5,
+        ),
+        (
+            "the same, sd / median",
+            lognormal(26),
+            labels(13, 13),
+            "sd(x)/median(x)",
+            ("test-stat=raw",),
+            5,
+        ),
     ]
     for work, x, g, formula, options, most in cases:
         with shared(x=x, g=g, s=labels(len(x) // 2, len(x) // 2)) as data:
-            time_row(work, ours("compare", data, formula, "by=g", "exact=", *TEST_ONLY, *options), most)
+            time_row(
+                work, ours("compare", data, formula, "by=g", "exact=", *TEST_ONLY, *options), most
+            )
 
 
 def memory() -> None:
@@ -127,17 +154,30 @@ def memory() -> None:
     with tempfile.TemporaryDirectory() as folder:
         table = np.column_stack([labels(25, 25), lognormal(50)])
         np.savetxt(f"{folder}/50.csv", table, delimiter=",", header="g,x", comments="")
-        peak = harness.peak_megabytes([command, "compare", f"{folder}/50.csv", "--by", "g", "--exact"])
-        harness.limit_row("memory, 25 + 25 real values", f"{peak:.0f} MB", "2,000 MB", peak <= 2_000)
+        peak = harness.peak_megabytes(
+            [command, "compare", f"{folder}/50.csv", "--by", "g", "--exact"]
+        )
+        harness.limit_row(
+            "memory, 25 + 25 real values", f"{peak:.0f} MB", "2,000 MB", peak <= 2_000
+        )
 
         names = [f"s{sample}" for sample in range(100)]
         matrix = np.random.default_rng(1).normal(size=(20_000, 100))
         np.savetxt(f"{folder}/matrix.csv", matrix, "%.5f", ",", header=",".join(names), comments="")
         with open(f"{folder}/sheet.csv", "w") as sheet:
             sheet.write("sample,g\n" + "".join(f"{name},{i % 2}\n" for i, name in enumerate(names)))
-        words = ["features", f"{folder}/matrix.csv", "--samples", f"{folder}/sheet.csv", "--by", "g"]
+        words = [
+            "features",
+            f"{folder}/matrix.csv",
+            "--samples",
+            f"{folder}/sheet.csv",
+            "--by",
+            "g",
+        ]
         peak = harness.peak_megabytes([command, *words, "--format", "csv"])
-        harness.limit_row("memory, features of a 16 MB matrix", f"{peak:.0f} MB", "48 MB", peak <= 48)
+        harness.limit_row(
+            "memory, features of a 16 MB matrix", f"{peak:.0f} MB", "48 MB", peak <= 48
+        )
 
 
 def run() -> None:

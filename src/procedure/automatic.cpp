@@ -6,6 +6,7 @@
 #include "inference/exact_limits.hpp"
 #include "procedure/methods.hpp"
 #include "procedure/rank_intervals.hpp"
+#include "random/probability.hpp"
 #include "statistic/sum_leaf.hpp"
 
 namespace restrap {
@@ -156,6 +157,10 @@ class Chooser {
               bca_method(bootstrap_)};
     }
     Choice choice = studentized_choice();
+    const bool is_of_ranks = subject_.family == Family::correlation &&
+                             subject_.contrast == Contrast::none && !only_sums();
+    if (is_of_ranks && (has_flat_resamples(bootstrap_) || bootstrap_.analytic_error() == 0))
+      return for_few_ranks();
     if (has_flat_resamples(bootstrap_)) {
       if (!only_sums() || parts_[0].design().blocks) {
         return {"expanded-bca", "so many resamples have no spread that bootstrap-t is unbounded",
@@ -186,6 +191,21 @@ class Chooser {
     return {"studentized-subsample",
             "the tail may be too heavy for a variance, so subsampling widens bootstrap-t",
             union_limits(choice.limits, studentized_method(subsampled, smooth_scale()))};
+  }
+
+  // Bonett and Wright (2000). Perfect agreement is pulled in a little, or it would have no margin.
+  Choice for_few_ranks() const {
+    const double n = parts_[0].design().degrees_of_freedom() + 1;
+    const double r = (bootstrap_.estimate() - subject_.offset) / subject_.scale;
+    const double centre = std::clamp(r, 1 / n - 1, 1 - 1 / n);
+    const double error = n > 3 ? std::sqrt((1 + square(centre) / 2) / (n - 3)) : kInfinity;
+    return in_units(
+        {"fisher-z",
+         "so many resamples agree perfectly in rank that the bootstrap sees too little spread",
+         [=](double p) {
+           const double end = std::tanh(std::atanh(centre) + normal_quantile(p) * error);
+           return Limit{p < 0.5 ? std::min(end, r) : std::max(end, r)};
+         }});
   }
 
   // Alone, bootstrap-t covers 82% for a correlation of 12 lognormal pairs, and 90% for a difference

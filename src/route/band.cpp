@@ -32,7 +32,8 @@ Range places_near(const QuantileLeaf& leaf, const Design& design) {
   std::vector<double> marks(design.rows, -leaf.probability());
   for (const Row row : std::span(order).first(centre)) marks[row] += 1;
   add_up_clusters(design, marks);
-  const auto reach = static_cast<size_t>(5 * std::sqrt(sampling_covariances(Draw(design), {&marks, 1})[0])) + 20;
+  const auto reach =
+      static_cast<size_t>(5 * std::sqrt(sampling_covariances(Draw(design), {&marks, 1})[0])) + 20;
   return {centre - std::min(centre, reach), std::min(design.rows, centre + reach)};
 }
 
@@ -40,13 +41,19 @@ Band band_of(const QuantileLeaf& leaf, const Design& design) {
   const Range places = places_near(leaf, design);
   const std::span order(leaf.variable().ranking().order);
   const auto rows = places.of(order);
-  Band band{&leaf, places.of(std::span(leaf.variable().sorted().values)), {rows.begin(), rows.end()}, {}, {}, {}};
+  Band band{&leaf,
+            places.of(std::span(leaf.variable().sorted().values)),
+            {rows.begin(), rows.end()},
+            {},
+            {},
+            {}};
   if (design.clustered()) {
     band.below.resize(design.rows);
     for (const Row row : order.first(places.begin)) band.below[row] = 1;
     add_up_clusters(design, band.below);
     for (const Row row : rows) {
-      band.slots.push_back(std::ranges::upper_bound(design.clusters, row, {}, &Range::end) - design.clusters.begin());
+      band.slots.push_back(std::ranges::upper_bound(design.clusters, row, {}, &Range::end) -
+                           design.clusters.begin());
     }
     return band;
   }
@@ -63,12 +70,14 @@ Band band_of(const QuantileLeaf& leaf, const Design& design) {
 
 class BandRoute {
  public:
-  BandRoute(const PartJob& job, std::span<const QuantileLeaf* const> leaves) : job_(job), design_(job.part.design()) {
+  BandRoute(const PartJob& job, std::span<const QuantileLeaf* const> leaves)
+      : job_(job), design_(job.part.design()) {
     std::vector<Band> bands;
     for (const QuantileLeaf* leaf : leaves) bands.push_back(band_of(*leaf, design_));
     bands_ = std::make_shared<const std::vector<Band>>(std::move(bands));
     std::vector<double> sizes;
-    for (const Range cluster : design_.clusters) sizes.push_back(static_cast<double>(cluster.size()));
+    for (const Range cluster : design_.clusters)
+      sizes.push_back(static_cast<double>(cluster.size()));
     cluster_sizes_ = std::move(sizes);
   }
 
@@ -116,12 +125,14 @@ class BandRoute {
   }
 
   double quantile(const Band& band, Draw& draw) {
-    const double below = design_.blocks ? cover(band, draw.segments) : dot(draw.cluster_weights, band.below);
+    const double below =
+        design_.blocks ? cover(band, draw.segments) : dot(draw.cluster_weights, band.below);
     const QuantilePosition position(band.leaf->probability(), draw.size);
     std::array<double, 2> near{};
     RankWindow window(position.rank - below, {near.data(), position.fraction > 0 ? 2U : 1U});
     for (size_t i = 0; position.rank >= below && i < band.values.size(); ++i) {
-      const double weight = design_.blocks ? steps_[band.slots[i]] : draw.cluster_weights[band.slots[i]];
+      const double weight =
+          design_.blocks ? steps_[band.slots[i]] : draw.cluster_weights[band.slots[i]];
       if (!window.take(band.values[i], weight)) return position.between(near[0], near[1]);
     }
     if (design_.blocks) weigh_blocks(draw);
@@ -142,7 +153,8 @@ class BandRoute {
 Route band_route(const PartJob& job) {
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<QuantileLeaf>();
-  const bool suits = design.blocks ? !design.clustered() && design.subsample == 0 : design.clustered() && design.draws_units();
+  const bool suits = design.blocks ? !design.clustered() && design.subsample == 0
+                                   : design.clustered() && design.draws_units();
   if (leaves.empty() || job.errors || !design.counts.empty() || !suits) return {};
   return BandRoute(job, leaves);
 }

@@ -46,7 +46,8 @@ void weigh_blocks(Draw& draw) {
     if (end > stratum.end) cover(stratum.begin, end - stratum.size());
   }
   int64_t covering = 0;
-  for (double& weight : weights) weight = static_cast<double>(covering += static_cast<int64_t>(weight));
+  for (double& weight : weights)
+    weight = static_cast<double>(covering += static_cast<int64_t>(weight));
 }
 
 void draw_blocks(size_t stratum, Randomness& random, Draw& draw) {

@@ -87,7 +87,8 @@ Record finish(Job& job) {
   record.methods = fmt::format("The {} in {} between {} and {}{} was tested by {}{}{}",
                                first.effect == "percent" ? "percentage change" : first.effect,
                                printable(first.formula), others, printable(first.groups[0].label),
- record.omnibus ? "" : " (" + first.design + ")", test_phrase(*first.test), adjusted, methods_ending(record));
+                               record.omnibus ? "" : " (" + first.design + ")",
+                               test_phrase(*first.test), adjusted, methods_ending(record));
   return job.finish();
 }
 

@@ -21,10 +21,10 @@ class BoundFormula {
   const Part& part() const { return plan_.parts()[0]; }
 
   /// Replicates and their standard errors by the route that `make` gives, which must apply.
-  Replicates by_route(Route (*make)(const PartJob&), size_t count) const {
+  Replicates by_route(Route (*make)(const PartJob&), size_t count, bool errors = true) const {
     Progress progress;
-    const Route route = make({part(), 0, Key(count), true, progress});
-    return run_route(plan_, route, count, true, Workers(1, progress));
+    const Route route = make({part(), 0, Key(count), errors, progress});
+    return run_route(plan_, route, count, errors, Workers(1, progress));
   }
 
  private:

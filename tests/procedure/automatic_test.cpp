@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "helpers/assertions.hpp"
 #include "helpers/textbook.hpp"
@@ -44,9 +45,53 @@ TEST(AutoCoverage, TinySamplesOfSmoothStatistics) {
     EXPECT_NEAR(covered(x, n, "mean(x)", 0), 95, 4);
     EXPECT_GT(covered(x, n, "sd(x)", 1), 90);
     EXPECT_GT(covered(x, y, n, "cor(x, y)", 0.6), 90);
+    EXPECT_GT(covered(x, y, n, "spearman(x, y)", 6 / std::numbers::pi * std::asin(0.3)), 90);
     EXPECT_GT(covered(x, y, n, "slope(y, x)", 0.6), 88);
   }
   EXPECT_NEAR(covered(exponential(3000, 1), 6, "mean(x)", 1), 94, 3.5);
+}
+
+TEST(AutoCoverage, CorrelationOfSkewedPairs) {
+  Numbers x = normal(6000, 1);
+  Numbers y = plus(affine(x, 0.6, 0), affine(normal(x.size(), 2), 0.8, 0));
+  for (Numbers* column : {&x, &y}) {
+    for (double& value : *column) value = std::exp(value);
+  }
+  EXPECT_GT(covered(x, y, 12, "cor(x, y)", std::expm1(0.6) / std::expm1(1)), 92);
+}
+
+TEST(AutoRatios, AReferenceThatMayBeZeroLeavesNoBounds) {
+  const Numbers near_zero = {-3, 2, -1, 4, -2, 1.5};
+  const Numbers other = {5, 6, 7, 8, 9, 7};
+  const Options ratio{.effect = "ratio", .seed = 1};
+  const Interval open = compare_tables(near_zero, other, "mean", ratio).results[0].intervals[0];
+  EXPECT_TRUE(std::isinf(open.low) && std::isinf(open.high));
+  const Interval closed = compare_tables(other, near_zero, "mean", ratio).results[0].intervals[0];
+  EXPECT_TRUE(std::isfinite(closed.low) && std::isfinite(closed.high));
+}
+
+TEST(AutoRatios, TailsFollowTheRatioOverANegativeReference) {
+  const Numbers reference = {-1, -2, -3, -4};
+  const Numbers other = {-11, -12, -13, -14};
+  for (const char* stat : {"studentized", "raw", "rank"}) {
+    const Record record =
+        compare_tables(reference, other, "mean", {.test_stat = stat, .effect = "ratio", .seed = 1});
+    EXPECT_TRUE(near(record.results[0].test.value().p_greater, 1.0 / 70)) << stat;
+  }
+}
+
+TEST(AutoStrata, MediansAreComparedWithinStrata) {
+  const Texts strata = runs(80, 20);
+  Texts groups;
+  Numbers x = normal(80, 1);
+  for (size_t row = 0; row < x.size(); ++row) {
+    groups.emplace_back(row % 2 == 0 ? "a" : "b");
+    x[row] += 100.0 * std::floor(row / 20.0) + 2.0 * (row % 2);
+  }
+  const Record record = compare({{"x", x}, {"g", groups}, {"s", strata}}, "median(x)",
+                                {.by = "g", .strata = {"s"}, .independent = true, .seed = 1});
+  EXPECT_LT(record.results[0].test.value().p, 0.001);
+  EXPECT_REFUSED(test({{"x", x}, {"y", x}}, "cor(x, y)", {.null = 2}), "--null", "-1 to 1");
 }
 
 TEST(AutoCoverage, Quantiles) {

@@ -57,6 +57,27 @@ TEST(RouteShortcuts, OrderStatisticsAreDistributedAsOnTheGeneralRoute) {
   expect_as_general(order_route, Design(1000), {"median(x)", "p99(x)", "iqr(x)"}, 2000);
 }
 
+// Long blocks of sorted rows often miss all the extreme values, and so leave the band.
+TEST(RouteShortcuts, BandsEqualTheGeneralRoute) {
+  std::vector<Design> designs = {uneven_clusters(3000), in_two_strata(uneven_clusters(3000))};
+  using enum Blocks::Kind;
+  for (const Blocks blocks : {Blocks{stationary, 9}, Blocks{moving, 700}, Blocks{circular, 40}}) {
+    for (Design design : {Design(3000), in_two_strata(Design(3000))}) {
+      design.blocks = blocks;
+      designs.push_back(design);
+    }
+  }
+  Numbers bunched = sequence(3000);
+  std::fill_n(bunched.begin() + 2000, 30, 9000);
+  for (const Numbers& x : {exponential(3000, 1), integers(3000, 5, 2), bunched}) {
+    for (const Design& design : designs) {
+      const BoundFormula bound("p99(x) + 3 * median(x) + 7 * min(x) + 11 * max(x)", x, x, design);
+      EXPECT_EQ(bound.by_route(band_route, 200, false).values,
+                bound.by_route(general_route, 200, false).values);
+    }
+  }
+}
+
 TEST(RouteShortcuts, BlockSumsEqualTheGeneralRoute) {
   using enum Blocks::Kind;
   for (const Blocks::Kind kind : {stationary, circular, moving}) {
