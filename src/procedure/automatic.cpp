@@ -52,8 +52,19 @@ class Chooser {
            (parts_.size() == 2 && subject_.contrast != Contrast::other);
   }
 
-  // Ratios of positive quantities are nearer to symmetric in logs.
+  // Ratios of quantities that cannot change sign are nearer to symmetric in logs.
   const Scale& contrast_scale() const {
+    const auto has_both_signs = [](const Part& part) {
+      const auto [lowest, highest] = std::ranges::minmax(part.variable(0).values());
+      return lowest < 0 && highest > 0;
+    };
+    const bool is_ratio =
+        subject_.contrast == Contrast::ratio || subject_.contrast == Contrast::percent;
+    const bool keeps_sign = subject_.family == Family::deviation ||
+                            subject_.family == Family::variance ||
+                            subject_.family == Family::geometric;
+    if (!is_ratio || (!keeps_sign && std::ranges::any_of(parts_, has_both_signs)))
+      return kPlainScale;
     const double estimate = bootstrap_.estimate();
     if (subject_.contrast == Contrast::ratio && estimate > 0) return kLogScale;
     return subject_.contrast == Contrast::percent && estimate > -100 ? kPercentScale : kPlainScale;
