@@ -6,9 +6,11 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from . import _core
+from ._cluster import Role, on_client
 from ._functions import HasComponents, statistics_of
 from ._progress import ProgressBar
 from ._record import Record, RestrapWarning
@@ -49,6 +51,12 @@ def _take_sheet(tables: list[Table], options: dict[str, Any], encoding: str | No
 
 
 def run(verb: str, data: Sequence[Any], stat: Any, options: dict[str, Any]) -> Record:
+    if verb == "jackknife" and options.get("client") is not None:
+        raise _core.Error("client does not apply to jackknife, which draws no resamples.")
+    return on_client(partial(_run, verb, stat), data, options)
+
+
+def _run(verb: str, stat: Any, data: Sequence[Any], options: dict[str, Any], role: Role) -> Record:
     tables = tables_of(verb, data, options)
     statistics = statistics_of(stat, tables, options)
     sources = [table.source() for table in tables]
@@ -57,7 +65,7 @@ def run(verb: str, data: Sequence[Any], stat: Any, options: dict[str, Any]) -> R
         while True:
             ready = [each if isinstance(each, str) else each.for_core() for each in statistics]
             try:
-                return _core.run(verb, sources, ready, options)
+                return role(partial(_core.run, verb, sources, ready, options))
             except HasComponents:
                 continue
 

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,6 +32,10 @@ def run(
     verb: str, sources: list[Any], statistics: list[Any], options: dict[str, Any], /
 ) -> Record: ...
 def options(verb: str, /) -> list[tuple[str, str, str]]: ...
+def lead(width: int, fetch: Callable[[int], bytes], verb: Callable[[], Record], /) -> Record: ...
+def follow(
+    width: int, history: bytes, first: int, end: int, verb: Callable[[], Record], /
+) -> bytes: ...
 
 class Splits:
     @property

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +13,7 @@ import numpy as np
 
 from . import _core
 from ._calls import tables_of, watched
+from ._cluster import Role, alone, on_client
 from ._columns import cells, library_of
 from ._core import Error
 from ._record import Record
@@ -30,6 +33,11 @@ def has_estimators(model: Any) -> bool:
 
 
 def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
+    return on_client(partial(_cv, formula), [data], options)
+
+
+def _cv(formula: Any, given: Sequence[Any], options: dict[str, Any], role: Role) -> Record:
+    (data,) = given
     models = _listed(options.pop("model"))
     if isinstance(formula, str):
         (table,) = tables_of("cv", [data], options)
@@ -45,23 +53,52 @@ def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
     truth = np.asarray(dict(table.columns)[response])
     names = [name for name, _ in models]
     learners = []
+    classes = _ClassRows()
     for index, (name, estimator) in enumerate(models):
-        learner = _Learner(estimator, features, truth)
+        learner = _Learner(estimator, features, truth, classes)
         label = f"{name} {index + 1}" if names.count(name) > 1 else name
         learners.append((label, learner.predicts, learner))
-    return watched(lambda: _core.cv_learners(table.source(), response, learners, options), options)
+    if role is not alone and options.get("permutations"):
+        classes.find(table, response, max(each[1] for each in learners), options)
+    attempt = partial(_core.cv_learners, table.source(), response, learners, options)
+    return watched(partial(role, attempt), options)
+
+
+class _ClassRows:
+    """A row of each class. The real folds show them, before any with a shuffled response."""
+
+    def __init__(self) -> None:
+        self._rows: dict[float, int] = {}
+
+    def of(self, train: NDArray[np.uint32], response: Reals) -> list[int]:
+        codes, firsts = np.unique(response, return_index=True)
+        return [self._rows.setdefault(c, train[i]) for c, i in zip(codes, firsts, strict=True)]
+
+    def find(self, table: Table, response: str, predicts: int, options: dict[str, Any]) -> None:
+        """For a cluster's worker, which may be given only shuffles."""
+
+        def look(train: Any, test: Any, values: Reals, classes: int) -> tuple[Reals, Reals]:
+            self.of(train, values)
+            if len(self._rows) >= classes:
+                raise StopIteration
+            return np.zeros(len(test)), np.zeros(len(test) if classes == 2 else 0)
+
+        with suppress(StopIteration):
+            _core.cv_learners(table.source(), response, [("", predicts, look)], options)
 
 
 class _Learner:
     """Fits a fresh copy of the estimator for each fold."""
 
-    def __init__(self, estimator: Any, features: Any, truth: NDArray[Any]) -> None:
+    def __init__(
+        self, estimator: Any, features: Any, truth: NDArray[Any], rows: _ClassRows
+    ) -> None:
         from sklearn.base import is_classifier
 
         if not hasattr(estimator, "fit"):
             raise Error(f"Estimators cannot be listed with the built-in model {estimator!r}.")
         self._estimator, self._features, self._truth = estimator, features, truth
-        self._row_of_class: dict[float, int] = {}
+        self._class_rows = rows
         self.predicts = _NUMBERS
         if is_classifier(estimator):
             self.predicts = _SCORES if hasattr(estimator, "decision_function") else _CLASSES
@@ -80,11 +117,8 @@ class _Learner:
             return _reals(model.predict(unseen)), np.empty(0)
 
         # The estimator sees the caller's own labels, which options such as class_weight name.
-        # The real folds come before any with a shuffled response, and show what each code means.
-        codes, firsts, places = np.unique(response, return_index=True, return_inverse=True)
-        rows = [
-            self._row_of_class.setdefault(c, train[i]) for c, i in zip(codes, firsts, strict=True)
-        ]
+        codes, places = np.unique(response, return_inverse=True)
+        rows = self._class_rows.of(train, response)
         labels = np.array(self._truth[rows].tolist())
         code_of = dict(zip(labels.tolist(), codes, strict=True))
         model.fit(known, labels[places])

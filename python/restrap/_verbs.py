@@ -30,6 +30,8 @@ def _with_options(verb: _Verb) -> _Verb:
     signature = inspect.signature(verb)
     *own, _ = signature.parameters.values()
     options = _core.options(verb.__name__) + _SHARED_OPTIONS
+    if verb.__name__ != "jackknife":
+        options.append(("client", "CLIENT", "A Dask client, whose workers share the work"))
     keywords = [
         inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None if value else False)
         for name, value, _ in options

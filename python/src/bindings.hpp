@@ -48,5 +48,6 @@ void bind_record(nb::module_& module);
 void bind_verbs(nb::module_& module);
 void bind_learners(nb::module_& module);
 void bind_scipy(nb::module_& module);
+void bind_cluster(nb::module_& module);
 
 }  // namespace restrap::python

@@ -25,4 +25,5 @@ NB_MODULE(_core, module) {
   bind_verbs(module);
   bind_learners(module);
   bind_scipy(module);
+  bind_cluster(module);
 }

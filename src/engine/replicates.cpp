@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/spread.hpp"
 #include "kernel/reductions.hpp"
 #include "statistic/reshape.hpp"
 #include "statistic/sum_leaf.hpp"
@@ -37,7 +38,11 @@ Replicates run(const Plan& plan, const Route& route, size_t count, bool errors, 
     if (errors) std::copy_n(evaluator.errors().begin(), lanes, &replicates.errors[first]);
     workers.progress().advance(static_cast<double>(rows * lanes));
   };
-  workers.for_each((count + kLanes - 1) / kLanes, rows > 100'000, std::move(fill));
+  spread(workers, (count + kLanes - 1) / kLanes, rows > 100'000, std::move(fill),
+         [&](Range batches, Transfer& transfer) {
+           transfer.items(items_of(batches, kLanes, replicates.values));
+           transfer.items(items_of(batches, kLanes, replicates.errors));
+         });
   if (!all_finite(replicates.values)) {
     std::ranges::replace_if(
         replicates.values, [](double x) { return std::isinf(x); }, kNaN);

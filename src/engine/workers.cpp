@@ -11,6 +11,8 @@
 #include <sched.h>
 #endif
 
+#include "engine/spread.hpp"
+
 namespace restrap {
 namespace {
 
@@ -84,6 +86,7 @@ Workers::Workers(unsigned threads, Progress& progress)
     : threads_(threads > 0 ? threads : usable_cores()), progress_(progress) {}
 
 void Workers::for_each(size_t count, bool is_long, const Job& job) const {
+  const Unspread here;  // which thread gets which job is left to chance
   const Job own = job;
   size_t done = 0;
   size_t threads = std::min<size_t>(threads_, count);

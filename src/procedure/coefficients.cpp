@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/spread.hpp"
 #include "kernel/indices.hpp"
 #include "kernel/lane_algebra.hpp"
 #include "kernel/reductions.hpp"
@@ -21,17 +22,23 @@ std::vector<Replicates> run_batches(const Regression& regression, size_t count,
                                     const std::function<void(Batch, const Keep&)>& draw) {
   std::vector all(regression.size(), Replicates{Vector(count), Vector(count)});
   workers.progress().expect(static_cast<double>(count));
-  workers.for_each(
-      (count + kLanes - 1) / kLanes, regression.rows().rows() > 10'000, [&, draw](size_t index) {
-        const Batch batch{index, std::min(kLanes, count - index * kLanes)};
-        draw(batch, [&](size_t lane, const Vector& changes, const Vector& errors) {
-          for (size_t j = 0; j < all.size(); ++j) {
-            all[j].values[index * kLanes + lane] = regression.estimates()[j] + changes[j];
-            all[j].errors[index * kLanes + lane] = errors[j];
-          }
-        });
-        workers.progress().advance(static_cast<double>(batch.lanes));
-      });
+  const auto fill = [&, draw](size_t index) {
+    const Batch batch{index, std::min(kLanes, count - index * kLanes)};
+    draw(batch, [&](size_t lane, const Vector& changes, const Vector& errors) {
+      for (size_t j = 0; j < all.size(); ++j) {
+        all[j].values[index * kLanes + lane] = regression.estimates()[j] + changes[j];
+        all[j].errors[index * kLanes + lane] = errors[j];
+      }
+    });
+    workers.progress().advance(static_cast<double>(batch.lanes));
+  };
+  spread(workers, (count + kLanes - 1) / kLanes, regression.rows().rows() > 10'000, fill,
+         [&](Range batches, Transfer& transfer) {
+           for (Replicates& each : all) {
+             transfer.items(items_of(batches, kLanes, each.values));
+             transfer.items(items_of(batches, kLanes, each.errors));
+           }
+         });
   return all;
 }
 

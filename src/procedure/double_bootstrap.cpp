@@ -1,5 +1,6 @@
 #include "procedure/double_bootstrap.hpp"
 
+#include "engine/spread.hpp"
 #include "scheme/scheme.hpp"
 #include "statistic/reshape.hpp"
 
@@ -10,7 +11,7 @@ Limits double_method(Bootstrap& bootstrap) {
   const double tolerance = bootstrap.tolerance();
   const Key family = bootstrap.key().child(Branch::calibration);
   std::vector<double> shares(bootstrap.resamples());
-  bootstrap.workers().for_each(shares.size(), true, [&](size_t outer) {
+  const auto calibrate = [&](size_t outer) {
     const Key key = family.child(outer);
     Randomness random(key, 0);
     std::vector<Sample> samples;
@@ -23,7 +24,9 @@ Limits double_method(Bootstrap& bootstrap) {
     const Distribution replicates(
         resample(inner, key, kInnerResamples, false, bootstrap.workers().alone()).values);
     shares[outer] = replicates.share_below(bootstrap.estimate(), tolerance);
-  });
+  };
+  spread(bootstrap.workers(), shares.size(), true, calibrate,
+         [&](Range outers, Transfer& transfer) { transfer.items(items_of(outers, 1, shares)); });
   return calibrated_limits(bootstrap.distribution(),
                            std::make_shared<const Distribution>(std::move(shares)));
 }

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <numeric>
 
+#include "engine/spread.hpp"
 #include "kernel/reductions.hpp"
 #include "kernel/sort.hpp"
 #include "procedure/scores.hpp"
@@ -151,7 +152,7 @@ class Runner {
   std::vector<FeatureCounts> add_counts(const std::optional<Key>& key, uint64_t count) {
     // Longer blocks pay less for each tile's tables. Their length does not change the counts.
     const uint64_t batches = (count + kLanes - 1) / kLanes;
-    const uint64_t threads = run_.workers.threads();
+    const uint64_t threads = width_of(run_.workers);
     const uint64_t blocks = (batches + 32 * threads - 1) / (32 * threads) * threads;
     const uint64_t length = (batches + blocks - 1) / blocks * kLanes;
     Progress& progress = run_.workers.progress();
@@ -180,7 +181,11 @@ class Runner {
       const std::lock_guard lock(mutex);
       for (size_t tile = 0; tile < counts.size(); ++tile) totals[tile] += counts[tile];
     };
-    run_.workers.for_each((count + length - 1) / length, held_.size() > 1000, std::move(job));
+    spread(run_.workers, (count + length - 1) / length, held_.size() > 1000, std::move(job),
+           [&](Range /*blocks*/, Transfer& transfer) {
+             for (FeatureCounts& tile : totals)
+               transfer.total(tile, std::mem_fn(&FeatureCounts::operator+=));
+           });
 
     for (size_t i = 0; i < held_.size(); ++i) {
       const auto own = [&](auto field) {

@@ -27,9 +27,10 @@ constexpr std::array<Method, 7> kMethods = {{
 std::span<const Method> interval_methods() { return kMethods; }
 
 Limits bca_method(Bootstrap& bootstrap) {
+  // First, so that a cluster's workers stop before the jackknife.
+  const SharedDistribution& replicates = bootstrap.distribution();
   const Jackknife jackknife =
       jackknife_of(leave_one_out(bootstrap.plan(), true, bootstrap.workers().progress()));
-  const SharedDistribution& replicates = bootstrap.distribution();
   return bca_limits(replicates,
                     replicates->share_below(bootstrap.estimate(), bootstrap.tolerance()),
                     jackknife.acceleration);

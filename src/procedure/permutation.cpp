@@ -4,6 +4,7 @@
 #include <cmath>
 #include <mutex>
 
+#include "engine/spread.hpp"
 #include "kernel/reductions.hpp"
 #include "statistic/variable.hpp"
 #include "support/fail.hpp"
@@ -66,7 +67,11 @@ Tails visit(const Permutation& test, const Observed& observed, const std::option
     const std::lock_guard lock(mutex);
     tails.add(own);  // whole numbers, so the order does not matter
   };
-  workers.for_each((batches + per_job - 1) / per_job, units > 100'000, std::move(job));
+  spread(workers, (batches + per_job - 1) / per_job, units > 100'000, std::move(job),
+         [&](Range jobs, Transfer& transfer) {
+           transfer.total(tails, [](Tails& sum, const Tails& share) { sum.add(share); });
+           transfer.items(items_of(jobs, per_job * kLanes, kept));
+         });
   return tails;
 }
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "engine/spread.hpp"
 #include "kernel/reductions.hpp"
 #include "statistic/evaluator.hpp"
 #include "statistic/sum_leaf.hpp"
@@ -57,18 +58,25 @@ Predictions predict_round(const Predictor& predictor, const Response& response, 
   std::vector<Row> left = first_rows(done.size());
   std::erase_if(left, [&](Row fold) { return done[fold] != 0; });
   workers.progress().advance(static_cast<double>(done.size() - left.size()));
-  workers.for_each(left.size(), true, [&](size_t index) {
+  const auto refit = [&](size_t index) {
     const Row fold = left[index];
     predictor.refit(round.train(fold), round.test(fold), part_of(out, round.folds[fold]));
     workers.progress().advance(1);
+  };
+  spread(workers, left.size(), true, refit, [&](Range jobs, Transfer& transfer) {
+    for (const Row fold : items_of(jobs, 1, left)) {
+      const Predicted made = part_of(out, round.folds[fold]);
+      transfer.items(made.values);
+      transfer.items(made.scores);
+    }
   });
   return out;
 }
 
 void for_each_round(size_t count, const Workers& workers,
                     const std::function<void(size_t, const Workers&)>& job) {
-  if (count >= workers.threads()) {
-    return workers.for_each(count, true, [&](size_t index) { job(index, workers.alone()); });
+  if (count >= width_of(workers)) {
+    return spread_nested(workers, count, [&](size_t index) { job(index, workers.alone()); });
   }
   for (size_t index = 0; index < count; ++index) job(index, workers);
 }

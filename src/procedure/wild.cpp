@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "engine/spread.hpp"
 #include "kernel/indices.hpp"
 #include "kernel/lane_algebra.hpp"
 #include "kernel/reductions.hpp"
@@ -137,7 +138,10 @@ WildBootstrap::WildBootstrap(const Regression& regression, size_t coefficient, d
     }
     workers.progress().advance(static_cast<double>(lanes));
   };
-  workers.for_each((draws_.size() + kLanes - 1) / kLanes, count > 10'000, draw_batch);
+  spread(workers, (draws_.size() + kLanes - 1) / kLanes, count > 10'000, draw_batch,
+         [&](Range batches, Transfer& transfer) {
+           transfer.items(items_of(batches, kLanes, draws_));
+         });
 }
 
 Replicates WildBootstrap::unrestricted() const {

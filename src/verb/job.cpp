@@ -4,6 +4,7 @@
 #include <map>
 #include <numeric>
 
+#include "engine/spread.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -24,7 +25,9 @@ Job::Job(std::string_view verb, const Options& given, const Statistics& statisti
       settings(verb, options),
       progress(options.progress, options.stop),
       workers(threads_for(options, statistics), progress),
-      record{std::string(version()), std::string(verb), settings.seed, settings.resamples} {}
+      record{std::string(version()), std::string(verb), settings.seed, settings.resamples} {
+  claim_role(progress);
+}
 
 void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
   const size_t first = record.results.size();
@@ -33,13 +36,13 @@ void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
   const size_t all_rows = std::accumulate(rows.begin(), rows.end(), size_t{0});
   std::vector<size_t> small;
   for (size_t index = 0; index < rows.size(); ++index) {
-    if (rows[index] * 8 * workers.threads() <= all_rows) {
+    if (rows[index] * 8 * width_of(workers) <= all_rows) {
       small.push_back(index);
     } else {
       task(index, workers, record.results[first + index], warnings[index]);
     }
   }
-  workers.for_each(small.size(), true, [&](size_t i) {
+  spread_nested(workers, small.size(), [&](size_t i) {
     task(small[i], workers.alone(), record.results[first + small[i]], warnings[small[i]]);
   });
   for (const Warnings& some : warnings) {

@@ -3,6 +3,7 @@
 #include <map>
 #include <mutex>
 
+#include "engine/spread.hpp"
 #include "restrap/verbs.hpp"
 #include "route/observed.hpp"
 #include "statistic/reshape.hpp"
@@ -73,6 +74,28 @@ class Tally {
   }
 
   double trials() const { return trials_; }
+
+  // Sends this tally, or adds one that was sent.
+  void exchange(Transfer& transfer) {
+    const auto add = [](double& sum, double share) { sum += share; };
+    const auto each_entry = [&](auto& entries, const auto& exchange_one) {
+      std::vector<std::string> names;
+      for (const auto& entry : entries) names.push_back(entry.first);
+      transfer.length(names);
+      for (std::string& name : names) {
+        transfer.list(name);
+        exchange_one(entries[name]);
+      }
+    };
+    transfer.total(trials_, add);
+    each_entry(rejections_, [&](double& hits) { transfer.total(hits, add); });
+    each_entry(warned_, [&](double& hits) { transfer.total(hits, add); });
+    each_entry(methods_, [&](Method& method) {
+      transfer.total(method.below, add);
+      transfer.total(method.above, add);
+      transfer.more(method.widths);
+    });
+  }
 
   void report(Result& result) {
     for (const std::string& name : settings_.intervals) {
@@ -228,7 +251,7 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
 
   job.progress.expect(static_cast<double>(datasets_) * estimation_work(result.n, job.settings));
   Tally tally(job.settings, result.estimate);
-  job.workers.for_each(datasets_, true, [&](size_t index) {
+  const auto try_one = [&](size_t index) {
     const Key key = job.key_of(index);
     std::vector<Arm> arms;
     for (size_t group = 0; group < sizes.size(); ++group) {
@@ -238,7 +261,9 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
     Result own;
     Warnings warnings;
     if (analyse(definition, std::move(arms), key, own, warnings)) tally.add(own, warnings);
-  });
+  };
+  restrap::spread(job.workers, datasets_, true, try_one,
+                  [&](Range /*datasets*/, Transfer& transfer) { tally.exchange(transfer); });
   result.undefined = datasets_ - static_cast<uint64_t>(tally.trials());
   if (result.undefined > 0) {
     job.record.warnings.push_back(
