@@ -4,7 +4,7 @@ import importlib
 import os
 import sys
 
-TABLES = ["intervals", "permutations", "designs", "models", "files", "python"]
+TABLES = ["intervals", "permutations", "designs", "models", "files", "python", "cluster"]
 
 
 def main() -> None:

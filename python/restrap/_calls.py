@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from . import _core
-from ._cluster import Role, on_client
+from ._cluster import Role, is_dask, on_client
 from ._functions import HasComponents, statistics_of
 from ._progress import ProgressBar
 from ._record import Record, RestrapWarning
@@ -53,6 +53,10 @@ def _take_sheet(tables: list[Table], options: dict[str, Any], encoding: str | No
 def run(verb: str, data: Sequence[Any], stat: Any, options: dict[str, Any]) -> Record:
     if verb == "jackknife" and options.get("client") is not None:
         raise _core.Error("client does not apply to jackknife, which draws no resamples.")
+    if verb in ("ci", "compare") and any(map(is_dask, data)):
+        from ._partitions import run_partitioned
+
+        return watched(partial(run_partitioned, verb, data, stat, options), {})
     return on_client(partial(_run, verb, stat), data, options)
 
 

@@ -7,6 +7,7 @@ import secrets
 import tempfile
 import warnings
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
 from typing import Any, NoReturn
@@ -31,6 +32,11 @@ def alone(attempt: Attempt) -> _core.Record:
 
 def on_client(verb: Verb, data: Sequence[Any], options: dict[str, Any]) -> Record:
     """Runs the verb, with the help of the client in `options` if there is one."""
+    if any(map(is_dask, data)):
+        raise Error(
+            "This verb needs all its rows in one place; ci and compare take a Dask DataFrame. Call "
+            ".compute() on the columns or on a sample; client= then still shares the work."
+        )
     client = options.pop("client", None)
     if client is None:
         return verb(data, options, alone)
@@ -44,6 +50,10 @@ def on_client(verb: Verb, data: Sequence[Any], options: dict[str, Any]) -> Recor
         return verb(data, options, leader)
     finally:
         leader.release()
+
+
+def is_dask(data: object) -> bool:
+    return hasattr(type(data), "__dask_graph__")
 
 
 def check_client(client: Any) -> None:
@@ -60,8 +70,7 @@ def progress_of(options: dict[str, Any]) -> Callable[[float], object] | None:
 
 def gather(client: Any, futures: list[Any], show: Callable[[float], object] | None) -> list[Any]:
     """The results in order. An error or an interrupt cancels the rest."""
-    from distributed import as_completed
-
+    as_completed = import_module("distributed").as_completed
     try:
         for done, future in enumerate(as_completed(futures, loop=client.loop), 1):
             if future.status != "finished":

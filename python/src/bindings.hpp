@@ -49,5 +49,6 @@ void bind_verbs(nb::module_& module);
 void bind_learners(nb::module_& module);
 void bind_scipy(nb::module_& module);
 void bind_cluster(nb::module_& module);
+void bind_partitions(nb::module_& module);
 
 }  // namespace restrap::python

@@ -26,4 +26,5 @@ NB_MODULE(_core, module) {
   bind_learners(module);
   bind_scipy(module);
   bind_cluster(module);
+  bind_partitions(module);
 }

@@ -1,5 +1,6 @@
 #include "scheme/lane_bootstrap.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "kernel/counts.hpp"
@@ -51,14 +52,20 @@ LaneBootstrap::LaneBootstrap(size_t units, const Key& key)
 }
 
 void LaneBootstrap::draw(size_t batch, Scratch& scratch, const Consumer& consume) const {
+  PerLane<size_t> draws;
+  draws.fill(units_);
+  draw(batch, draws, scratch, consume);
+}
+
+void LaneBootstrap::draw(size_t batch, const PerLane<size_t>& draws, Scratch& scratch,
+                         const Consumer& consume) const {
   std::optional<Generator> sharing;
   if (chunks_.count() > 1) sharing.emplace(key_, Purpose::chunk_sizes, batch);
-  PerLane<size_t> left;
-  left.fill(units_);
+  PerLane<size_t> left = draws;
   for (size_t index = 0; index < chunks_.count(); ++index) {
     const Range chunk = chunks_[index];
     LaneTotals wanted;
-    wanted.fill(units_);
+    std::ranges::copy(draws, wanted.begin());
     for (size_t lane = 0; sharing && lane < kLanes; ++lane) {
       wanted[lane] = chunks_.take_draws(chunk, left[lane], *sharing);
     }

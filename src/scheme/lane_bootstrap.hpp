@@ -26,6 +26,9 @@ class LaneBootstrap {
   LaneBootstrap(size_t units, const Key& key);
 
   void draw(size_t batch, Scratch& scratch, const Consumer& consume) const;
+  /// With so many draws in each lane, for units that are only part of a stratum.
+  void draw(size_t batch, const PerLane<size_t>& draws, Scratch& scratch,
+            const Consumer& consume) const;
 
  private:
   size_t units_;
