@@ -11,7 +11,7 @@ BLOCK = re.compile(r"^```python\n(.*?)^```", re.MULTILINE | re.DOTALL)
 CALL = re.compile(r"`(restrap\.\w+\([^`]*)`")
 
 
-@pytest.mark.parametrize("name", ["docs/python.md", "docs/migrating.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/migrating.md"])
 def test_examples_run(name, monkeypatch):
     monkeypatch.chdir(ROOT)
     page = (ROOT / name).read_text()

@@ -204,3 +204,8 @@ def test_a_file_takes_the_options_for_reading(tmp_path):
 def test_bad_input_names_its_cause(data, options, error, words):
     with pytest.raises(error, match=words):
         quick(data, **options)
+
+
+def test_na_is_a_label_in_memory():
+    record = restrap.ci([1, 2, 3, 5, 8, 9], by=["NA", "EU"] * 3, interval="none", seed=1)
+    assert [result.group for result in record.results] == ["NA", "EU"]

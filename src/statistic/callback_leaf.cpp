@@ -1,16 +1,8 @@
 #include "statistic/callback_leaf.hpp"
 
-#include "support/fail.hpp"
-
 namespace restrap {
 
 double CallbackLeaf::value(const Draw& draw) const {
-  if (draw.size > 2e8 && !draw.design->counts.empty()) {
-    fail(
-        "The counts add up to {:.3g}. A function needs a row for each, and the limit is 2e8. "
-        "A formula has no such limit.",
-        draw.size);
-  }
   const std::vector<Row> rows = draw.rows_in_order();
   double result = kNaN;
   Queue queue(*this);

@@ -39,7 +39,10 @@ void adjust_together(std::span<const Side> sides, std::span<Result> results,
                .statistic = std::ranges::min(p),
                .p = std::ranges::min(adjusted)};
   if (!arms.empty()) {
-    const Hypothesis hypothesis{*sides[0].definition, settings.effect, settings.test.stat};
+    const Definition& definition = *sides[0].definition;
+    const bool is_raw = definition.is_function() && !settings.test.stat_is_stated;
+    const Hypothesis hypothesis{definition, settings.effect,
+                                is_raw ? TestStat::raw : settings.test.stat};
     TestRun run{job.key_of(sides.size()).child(Branch::refinement), job.settings.resamples,
                 settings.test.exactness, job.workers};
     TestSettings upper_tail = settings.test;
