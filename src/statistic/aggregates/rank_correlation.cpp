@@ -60,17 +60,34 @@ double correlation(double product, double x_spread, double y_spread) {
   return x_spread > 0 && y_spread > 0 ? product / std::sqrt(x_spread * y_spread) : kNaN;
 }
 
-// One variable's mid-ranks under a draw, centred and doubled, with the sign reversed.
+// Each level's mid-rank under a draw, centred and doubled, with the sign reversed. Returns the sum
+// of their squares.
+double rank_levels(const Ranking& ranking, const Draw& draw, std::vector<double>& ranks) {
+  ranks.assign(ranking.levels, 0);
+  for (size_t row = 0; row < draw.weights.size(); ++row)
+    ranks[ranking.level[row]] += draw.weights[row];
+  double balance = draw.size;
+  double squares = 0;
+  for (double& rank : ranks) {
+    const double tied = rank;
+    rank = balance - tied;
+    squares += tied * rank * rank;
+    balance -= 2 * tied;
+  }
+  return squares;
+}
+
+// The same for each row.
 struct MidRanks {
   MidRanks(const Ranking& of, const Draw& draw)
       : ranking(of), ties(level_totals(of, draw.weights)), weighted(draw.weights) {
-    const std::vector<double> by_level = above_less_below(ties);
+    std::vector<double> by_level;
+    squares = rank_levels(of, draw, by_level);
     values.resize(weighted.size());
     for (size_t row = 0; row < values.size(); ++row) {
       values[row] = by_level[of.level[row]];
       weighted[row] *= values[row];
     }
-    squares = dot(weighted, values);
   }
 
   // The sum of squares is (n³ - Σ t³)/3 over the ties t.
@@ -90,10 +107,17 @@ class Spearman final : public Leaf {
  public:
   explicit Spearman(const Arguments& of) : x_(of.x.ranking()), y_(of.y.ranking()) {}
 
+  // Fresh arrays for each resample would cost more in page faults than the sums do.
   double value(const Draw& draw) const override {
-    const MidRanks x(x_, draw);
-    const MidRanks y(y_, draw);
-    return correlation(dot(x.weighted, y.values), x.squares, y.squares);
+    thread_local std::vector<double> x_ranks;
+    thread_local std::vector<double> y_ranks;
+    const double x_squares = rank_levels(x_, draw, x_ranks);
+    const double y_squares = rank_levels(y_, draw, y_ranks);
+    double product = 0;
+    for (size_t row = 0; row < draw.weights.size(); ++row) {
+      product += draw.weights[row] * x_ranks[x_.level[row]] * y_ranks[y_.level[row]];
+    }
+    return correlation(product, x_squares, y_squares);
   }
 
   // Removing a row moves each other row's doubled rank one step towards it.
