@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <map>
 
 #include "report/models.hpp"
+#include "report/notes.hpp"
 #include "report/sections.hpp"
 #include "restrap/report.hpp"
 #include "support/text.hpp"
@@ -15,16 +15,7 @@ std::string footer(const Record& record) {
   // For a plain estimate the sentence would only repeat the heading.
   const bool shows_methods = !record.methods.empty() && record.command != "ci" &&
                              record.command != "jackknife" && record.command != "simulate";
-  std::vector<std::string> notes = record.notes;
-  for (const Result& result : record.results) {
-    for (const Interval& interval : result.intervals) {
-      if (interval.reason.empty()) continue;
-      const std::string note = fmt::format(
-          "{}: {}.", interval.name == "auto" ? "auto chose " + interval.method : interval.name,
-          interval.reason);
-      if (std::ranges::find(notes, note) == notes.end()) notes.push_back(note);
-    }
-  }
+  std::vector<std::string> notes = notes_and_reasons(record);
   if (record.resamples > 0 && record.seed && !shows_methods) {
     notes.push_back(fmt::format("{} resamples, seed {}.",
                                 with_commas(static_cast<double>(record.resamples)), *record.seed));
