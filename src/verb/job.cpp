@@ -76,6 +76,10 @@ Record Job::finish() {
 }
 
 std::string subject_of(const Result& result) {
+  if (!result.groups.empty()) {
+    return fmt::format("{}, {} against {}", printable(result.formula),
+                       in_quotes(result.groups[1].label), in_quotes(result.groups[0].label));
+  }
   return printable(result.formula) + (result.group ? " in group " + in_quotes(*result.group) : "");
 }
 

@@ -70,9 +70,10 @@ Result Partitioned::start(const PartitionedSubject& subject) const {
 }
 
 bool Partitioned::can_resample(const Plan& plan, const Result& result) {
-  return std::ranges::all_of(plan.parts(), [&](const Part& part) {
-    return check_estimable(part.design(), compare_ || !result.group, result, job_.record.warnings);
-  });
+  for (size_t side = 0; plan.parts().size() == 2 && side < 2; ++side)
+    check_design(plan.parts()[side].design(), "group " + in_quotes(result.groups[side].label));
+  return check_estimable(plan.parts()[0].design(), compare_ || !result.group, result,
+                         job_.record.warnings);
 }
 
 // In memory, auto would turn to blocks or to subsamples. Partitions allow neither.

@@ -93,6 +93,15 @@ def test_two_frames_are_two_groups(table):
     assert_alike(found, restrap.compare(old, new, ["mean", "median"], seed=1))
 
 
+def test_a_group_of_one_row_is_named(table):
+    table["kind"] = ["rare"] + ["usual"] * 3999
+    with pytest.raises(restrap.Error, match="group 'rare' has only 1 row"):
+        restrap.compare(partitioned(table), "mean(x)", by="kind")
+    with pytest.warns(restrap.RestrapWarning, match="small-sample: .* 'rare'"):
+        found = restrap.ci(partitioned(table), ["mean(x)", "median(x)"], by="kind")
+    assert [each.estimate for each in found][::2] == pytest.approx([table.x[0]] * 2)
+
+
 def test_draws_over_partitions_are_multinomial():
     # The digits of a resample's sum, in base 8, are how often it drew each of the five rows.
     frame = partitioned(pd.DataFrame({"x": 8.0 ** np.arange(5)}), cuts=(1, 1, 3, 4))
