@@ -105,7 +105,10 @@ def maxt() -> None:
     columns = {f"{100 + sample}": matrix[:, sample] for sample in range(100)}
     for sizes in ((50, 50), (35, 65)):
         groups = labels(*sizes)
-        with shared(**columns) as data, shared(a=100.0 + np.arange(100), g=groups) as sheet:
+        with (
+            shared(**columns) as data,
+            shared(a=np.arange(100.0, 200.0, dtype=np.float64), g=groups) as sheet,
+        ):
             taken = ours("features", data, str(sheet.folder), "by=g", "resamples=10000")
             numpy = scaled_time(partial(numpy_maxt, matrix, groups), 10_000, 2_000)
             setup = f"library(multtest); X <- sapply(paste(100:199), get); g <- rep(0:1, c{sizes})"

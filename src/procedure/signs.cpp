@@ -40,8 +40,8 @@ Permutation flipped_mean(Scores scores, const Design& design, TestStat stat) {
   if (stat == TestStat::rank) return signed_rank(scores, design);
   const auto n = static_cast<double>(design.rows);
   add_up_clusters(design, scores.values);
-  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t statistic", scores.values,
-                                scores.rounding * n);
+  Permutation test = signed_sum(stat == TestStat::raw ? "mean difference" : "t statistic",
+                                scores.values, scores.rounding * n);
   const auto units = static_cast<double>(scores.values.size());
   test.reported = [=, squares = dot(scores.values, scores.values),
                    factor = scores.factor](double half) {

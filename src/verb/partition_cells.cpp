@@ -2,6 +2,7 @@
 
 #include "restrap/error.hpp"
 #include "verb/study.hpp"
+#include "verb/usable_rows.hpp"
 
 namespace restrap {
 namespace {
@@ -9,8 +10,7 @@ namespace {
 std::vector<Group> groups_if_any(const Study& study, const Definition& definition) {
   try {
     return study.groups(definition);
-  } catch (const Error& error) {
-    if (!std::string_view(error.what()).starts_with("Every row lacks")) throw;
+  } catch (const NoCompleteRows&) {
     return {};
   }
 }

@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <mutex>
 
 #include "engine/spread.hpp"
 #include "restrap/verbs.hpp"
@@ -11,6 +9,7 @@
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 #include "verb/population.hpp"
+#include "verb/simulation_tally.hpp"
 #include "verb/two_sides.hpp"
 
 namespace restrap {
@@ -43,94 +42,6 @@ std::vector<size_t> sizes_of(const Options& options, size_t groups, std::optiona
   sizes.resize(groups, sizes.empty() ? *usual : size_t{sizes[0]});
   return sizes;
 }
-
-Rate rate_of(std::string name, double hits, double trials) {
-  const double share = hits / trials;
-  return {std::move(name), share, std::sqrt(share * (1 - share) / trials)};
-}
-
-// What the data sets gave, in any order.
-class Tally {
- public:
-  Tally(const Settings& settings, double truth) : settings_(settings), truth_(truth) {}
-
-  void add(const Result& result, const Warnings& warnings) {
-    const std::lock_guard lock(mutex_);
-    trials_ += 1;
-    const double slack = 1e-12 * std::abs(truth_);
-    for (const Interval& interval : result.intervals) {
-      Method& method = methods_[interval.name];
-      method.below += !(interval.low <= truth_ + slack) ? 1 : 0;
-      method.above += interval.high < truth_ - slack ? 1 : 0;
-      method.widths.push_back(interval.high - interval.low);
-    }
-    const double alpha = (1 - settings_.confidence.level) * (1 + 1e-9);
-    if (result.test) rejections_["compare"] += result.test->p <= alpha ? 1 : 0;
-    if (result.classical)
-      rejections_[result.classical->name] += result.classical->p <= alpha ? 1 : 0;
-    std::map<std::string, bool> codes;
-    for (const Warning& warning : warnings) codes[warning.code];
-    for (const auto& code : codes) warned_[code.first] += 1;
-  }
-
-  double trials() const { return trials_; }
-
-  // Sends this tally, or adds one that was sent.
-  void exchange(Transfer& transfer) {
-    const auto add = [](double& sum, double share) { sum += share; };
-    const auto each_entry = [&](auto& entries, const auto& exchange_one) {
-      std::vector<std::string> names;
-      for (const auto& entry : entries) names.push_back(entry.first);
-      transfer.length(names);
-      for (std::string& name : names) {
-        transfer.list(name);
-        exchange_one(entries[name]);
-      }
-    };
-    transfer.total(trials_, add);
-    each_entry(rejections_, [&](double& hits) { transfer.total(hits, add); });
-    each_entry(warned_, [&](double& hits) { transfer.total(hits, add); });
-    each_entry(methods_, [&](Method& method) {
-      transfer.total(method.below, add);
-      transfer.total(method.above, add);
-      transfer.more(method.widths);
-    });
-  }
-
-  void report(Result& result) {
-    for (const std::string& name : settings_.intervals) {
-      if (!methods_.contains(name)) continue;
-      Method& method = methods_[name];
-      const Rate covers = rate_of(name, trials_ - method.below - method.above, trials_);
-      const Rate below = rate_of(name, method.below, trials_);
-      const Rate above = rate_of(name, method.above, trials_);
-      const auto open = static_cast<double>(std::ranges::count(method.widths, kInfinity));
-      const Distribution widths(std::move(method.widths));
-      result.coverage.push_back({name, covers.rate, below.rate, above.rate, widths.quantile(0.5),
-                                 covers.error, below.error, above.error,
-                                 widths.quantile_error(0.5, widths.share_variance(0.5)),
-                                 open / trials_, settings_.confidence.level});
-    }
-    for (const auto& [name, hits] : rejections_)
-      result.rejections.push_back(rate_of(name, hits, trials_));
-    for (const auto& [code, hits] : warned_) result.warned.push_back(rate_of(code, hits, trials_));
-  }
-
- private:
-  struct Method {
-    double below = 0;
-    double above = 0;
-    std::vector<double> widths;
-  };
-
-  const Settings& settings_;
-  double truth_;
-  std::mutex mutex_;
-  double trials_ = 0;
-  std::map<std::string, Method> methods_;
-  std::map<std::string, double> rejections_;
-  std::map<std::string, double> warned_;
-};
 
 class Simulation {
  public:
@@ -250,7 +161,7 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
                   result.design, population);
 
   job.progress.expect(static_cast<double>(datasets_) * estimation_work(result.n, job.settings));
-  Tally tally(job.settings, result.estimate);
+  SimulationTally tally(job.settings, result.estimate);
   const auto try_one = [&](size_t index) {
     const Key key = job.key_of(index);
     std::vector<Arm> arms;

@@ -24,7 +24,9 @@ void report_missing(const MissingRows& missing, const Table& table, std::string_
     fail("A value that {} needs is missing in {}, and --missing is error.", subject,
          table.place(first));
   }
-  if (dropped == table.rows()) fail("Every row lacks a value that {} needs.", subject);
+  if (dropped == table.rows()) {
+    throw NoCompleteRows(fmt::format("Every row lacks a value that {} needs.", subject));
+  }
   job.record.warnings.push_back(
       {"missing",
        fmt::format(

@@ -1,10 +1,15 @@
 #pragma once
 
 #include "formula/syntax.hpp"
+#include "restrap/error.hpp"
 #include "table/table.hpp"
 #include "verb/job.hpp"
 
 namespace restrap {
+
+struct NoCompleteRows : Error {
+  using Error::Error;
+};
 
 /// Warns that the rows are dropped from `formula`, or refuses if the settings say so.
 void report_missing(const MissingRows& missing, const Table& table, std::string_view formula,
