@@ -153,7 +153,7 @@ class Runner {
     // Longer blocks pay less for each tile's tables. Their length does not change the counts.
     const uint64_t batches = (count + kLanes - 1) / kLanes;
     const uint64_t threads = width_of(run_.workers);
-    const uint64_t blocks = (batches + 32 * threads - 1) / (32 * threads) * threads;
+    const uint64_t blocks = (batches + 80 * threads - 1) / (80 * threads) * threads;
     const uint64_t length = (batches + blocks - 1) / blocks * kLanes;
     Progress& progress = run_.workers.progress();
     progress.expect(8 * nanoseconds() * static_cast<double>(count));
