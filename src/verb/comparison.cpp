@@ -261,6 +261,7 @@ Subject subject_for(const Definition& definition, Effect effect) {
   const Subject own = subject_for(definition);
   Subject subject{.family = own.family, .scale = own.scale, .offset = own.offset};
   subject.contrast = std::array{difference, ratio, percent, other}[static_cast<size_t>(effect)];
+  if (depends_on_order(definition)) subject.own_choice = own.own_choice;
   if (effect == Effect::difference) {
     subject.highest = own.highest - own.lowest;
     subject.lowest = -subject.highest;

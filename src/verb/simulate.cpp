@@ -199,7 +199,7 @@ Data named(const std::vector<std::vector<double>>& columns) {
 // The statistic's arguments, worked out as any verb would.
 std::vector<Values> arguments_from(const std::vector<std::vector<double>>& columns,
                                    const Statistic& statistic) {
-  const Options plain{.seed = 0, .threads = 1};
+  const Options plain{.block = "circular:1", .seed = 0, .threads = 1};  // so autocor is allowed
   Job job("ci", plain);
   const Study study(named(columns), statistic, job);
   std::vector<Values> arguments = std::move(study.groups(study.definitions()[0])[0].columns);

@@ -5,6 +5,7 @@
 
 #include "formula/classes.hpp"
 #include "formula/row_values.hpp"
+#include "procedure/methods.hpp"
 #include "procedure/metric_intervals.hpp"
 #include "statistic/reshape.hpp"
 #include "support/fail.hpp"
@@ -79,6 +80,15 @@ Study::Study(const Data& data, const Statistics& statistics, Job& job)
       design_columns_(table_, job.options, job.settings) {
   check_positive_applies(definitions_, job.options);
   job.note(table_.notes);
+  const auto uses_joined_blocks = [](const std::string& name) {
+    return name != "auto" && name != "t" && name != "normal";
+  };
+  if (std::ranges::any_of(definitions_, depends_on_order) &&
+      std::ranges::any_of(job.settings.intervals, uses_joined_blocks)) {
+    job.note(
+        {"Each join between blocks weakens a resample's autocorrelation, so intervals other than "
+         "auto, t and normal are off centre unless the blocks are long."});
+  }
   if (request_.all_numbers) choose_bare_column(request_for({}, job.options));
 }
 
@@ -205,6 +215,11 @@ std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample
                                       [&](Parts& parts) { return definition.build(parts[0]); });
 }
 
+bool depends_on_order(const Definition& definition) {
+  return std::ranges::any_of(
+      definition.calls(), [](const Definition::Call& call) { return call.aggregate->needs_order; });
+}
+
 Subject subject_for(const Definition& definition) {
   Subject subject;
   const auto ranks_scores = [](const Definition::Call& call) {
@@ -215,6 +230,15 @@ Subject subject_for(const Definition& definition) {
     subject.own_choice = [](Bootstrap& bootstrap, const Confidence& /*confidence*/) {
       return choose_for_ranks(bootstrap);
     };
+  }
+  if (depends_on_order(definition)) {
+    subject.own_choice = [](Bootstrap& bootstrap, const Confidence& /*confidence*/) {
+      return Choice{"t",
+                    "each join between blocks weakens a resample's autocorrelation, so only the "
+                    "blocks' standard error is used",
+                    t_method(bootstrap)};
+    };
+    return subject;
   }
   const auto rescaled = definition.rescaled_call();
   if (!rescaled) return subject;

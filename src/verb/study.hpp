@@ -54,6 +54,8 @@ class Study {
 /// The statistic on one sample.
 std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample);
 
+bool depends_on_order(const Definition& definition);
+
 Subject subject_for(const Definition& definition);
 
 /// A result with its names and size filled in.

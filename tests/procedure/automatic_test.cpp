@@ -94,6 +94,16 @@ TEST(AutoStrata, MediansAreComparedWithinStrata) {
   EXPECT_REFUSED(test({{"x", x}, {"y", x}}, "cor(x, y)", {.null = 2}), "--null", "-1 to 1");
 }
 
+TEST(AutoCoverage, Autocorrelation) {
+  const Record record = simulate("autocor(x, 1)", {.block = "circular",
+                                                   .dist = "ar1:0.8",
+                                                   .n = {"200"},
+                                                   .datasets = 300,
+                                                   .resamples = 64,
+                                                   .seed = 1});
+  EXPECT_GT(record.results[0].coverage[0].coverage, 0.9);
+}
+
 TEST(AutoCoverage, Quantiles) {
   EXPECT_NEAR(covered(lognormal(12'000, 1), 12, "median(x)", 1), 95, 2.5);
   EXPECT_GT(covered(exponential(15'000, 1), 30, "p90(x)", std::log(10)), 92);
