@@ -222,8 +222,9 @@ class Chooser {
   // Alone, bootstrap-t covers 82% for a correlation of 12 lognormal pairs, and 90% for a difference
   // of 6 and 24 exponential values. The second method errs on other samples.
   void widen_where_weak(Choice& choice) {
-    if (subject_.family == Family::correlation && subject_.contrast == Contrast::none &&
-        only_sums()) {
+    const bool has_products = subject_.family == Family::correlation ||
+                              (subject_.family == Family::other && !only_first_moments());
+    if (only_sums() && has_products && subject_.contrast == Contrast::none) {
       choice.limits = union_limits(choice.limits, percentile_limits(bootstrap_.distribution()));
       choice.method = "studentized-percentile";
       choice.reason += "; each end is at least as far out as the percentile interval's";

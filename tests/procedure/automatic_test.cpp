@@ -58,6 +58,7 @@ TEST(AutoCoverage, CorrelationOfSkewedPairs) {
     for (double& value : *column) value = std::exp(value);
   }
   EXPECT_GT(covered(x, y, 12, "cor(x, y)", std::expm1(0.6) / std::expm1(1)), 92);
+  EXPECT_GT(covered(x, y, 12, "slope(y, x)", std::expm1(0.6) / std::expm1(1)), 82);
 }
 
 TEST(AutoRatios, AReferenceThatMayBeZeroLeavesNoBounds) {
