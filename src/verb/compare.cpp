@@ -40,9 +40,8 @@ void adjust_together(std::span<const Side> sides, std::span<Result> results,
                .p = std::ranges::min(adjusted)};
   if (!arms.empty()) {
     const Definition& definition = *sides[0].definition;
-    const bool is_raw = definition.is_function() && !settings.test.stat_is_stated;
     const Hypothesis hypothesis{definition, settings.effect,
-                                is_raw ? TestStat::raw : settings.test.stat};
+                                settings.test.stat_to_compare(definition)};
     TestRun run{job.key_of(sides.size()).child(Branch::refinement), job.settings.resamples,
                 settings.test.exactness, job.workers};
     TestSettings upper_tail = settings.test;

@@ -14,10 +14,6 @@ namespace {
 
 enum class TestMethod : uint8_t { bootstrap, signs, permute };
 
-std::string_view aggregate_name(const Definition& definition) {
-  return definition.sole_call() != nullptr ? definition.sole_call()->aggregate->name : "";
-}
-
 // Statistics of two columns that are 0 when the columns are unrelated.
 bool is_association(const Definition& definition) {
   const std::string_view name = aggregate_name(definition);

@@ -55,6 +55,15 @@ void TestSettings::check_bootstrap(std::string_view because) const {
        stat == TestStat::rank ? "--test-stat rank" : "--exact", because);
 }
 
+// To studentize a function takes a jackknife of every arrangement: n times the calls.
+TestStat TestSettings::stat_to_compare(const Definition& definition) const {
+  return definition.is_function() && !stat_is_stated ? TestStat::raw : stat;
+}
+
+std::string_view aggregate_name(const Definition& definition) {
+  return definition.sole_call() != nullptr ? definition.sole_call()->aggregate->name : "";
+}
+
 size_t find_reference(std::span<const std::string> labels, const std::string& reference) {
   if (reference.empty()) return 0;
   if (const auto found = find_name(labels, trimmed(reference))) return *found;

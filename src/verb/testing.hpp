@@ -21,10 +21,16 @@ struct TestSettings {
   std::string stated;
   bool stat_is_stated;
 
+  /// `stat`, except that a caller's function is compared raw by default.
+  TestStat stat_to_compare(const Definition& definition) const;
+
   /// Refuses the options that a test by inversion, or a bootstrap test, cannot honour.
   void check_inversion(std::string_view because) const;
   void check_bootstrap(std::string_view because) const;
 };
+
+/// Empty unless the statistic is one aggregate and nothing else.
+std::string_view aggregate_name(const Definition& definition);
 
 /// The place of the group that --ref names; the first if it is empty.
 size_t find_reference(std::span<const std::string> labels, const std::string& reference);

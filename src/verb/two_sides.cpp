@@ -180,8 +180,7 @@ class TwoSides {
         !(is_proportion && !design_.clustered())) {
       return "the counts stand for too many rows to permute";
     }
-    const std::string_view name =
-        definition_.sole_call() != nullptr ? definition_.sole_call()->aggregate->name : "";
+    const std::string_view name = aggregate_name(definition_);
     if ((name == "sum" || name == "count") && !design_.clustered() && rows != 2 * design_.size() &&
         settings_.test.stated.empty()) {
       return "totals of unequal groups differ under every arrangement";
@@ -192,9 +191,7 @@ class TwoSides {
   }
 
   Hypothesis hypothesis() const {
-    TestStat stat = settings_.test.stat;
-    // To studentize a function takes a jackknife of every arrangement: n times the calls.
-    if (definition_.is_function() && !settings_.test.stat_is_stated) stat = TestStat::raw;
+    TestStat stat = settings_.test.stat_to_compare(definition_);
     if (comparison_.kind == Kind::paired && stat == TestStat::studentized &&
         !is_mean(definition_)) {
       if (settings_.test.stat_is_stated) {
