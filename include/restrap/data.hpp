@@ -17,9 +17,18 @@ namespace restrap {
 struct Column {
   /// Text that repeats, as each row's place among `levels`. A negative place is missing.
   struct Coded {
+    /// What the order of a category's levels says about its reference.
+    enum class Order : uint8_t {
+      declared,    ///< the first is the reference, unless they are merely sorted
+      ranked,      ///< the first is the reference
+      incidental,  ///< nothing
+    };
+
     std::span<const int32_t> places;
     std::span<const std::string> levels;
     bool is_category = false;  ///< in a model, even if the levels are numbers
+    Order order = Order::declared;
+    bool is_dated = false;  ///< the levels spell dates or times
   };
   using Cells = std::variant<std::span<const double>, std::span<const std::string>, Coded>;
   /// Cells that are made only if the verb reads them. `as_labels` says that they will name groups.
@@ -27,6 +36,11 @@ struct Column {
   struct Deferred {
     size_t rows;
     std::function<Cells(bool as_labels)> load;
+    /// That many of the first rows as labels, or nothing if they cannot be made. It lets a verb
+    /// glance at a column that it does not use. Without it, a glance loads the column.
+    std::function<std::optional<Cells>(size_t rows)> peek{};
+    /// A frame's index, which a verb may glance at but never takes for data.
+    bool is_index = false;
 
     size_t size() const { return rows; }
   };

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import datetime
 import math
 import numbers
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 _LARGEST_EXACT_INTEGER = 2**53
 _GAP_TYPES = ("NoneType", "NAType", "NaTType")
+# What the order of a category's levels means, as in the core's Column::Coded::Order.
+_DECLARED, _RANKED, _INCIDENTAL = range(3)
 
 
 class Coded(NamedTuple):
@@ -26,6 +29,8 @@ class Coded(NamedTuple):
     places: NDArray[np.int32]
     levels: list[str]
     is_category: bool = False
+    order: int = _INCIDENTAL
+    is_dated: bool = False
 
 
 def library_of(value: object) -> str:
@@ -42,16 +47,23 @@ def cells(name: str, column: Any, as_labels: bool, as_time: bool = False) -> Rea
     """Contiguous doubles are not copied. Dates are text, unless they are to order the rows."""
     column = _unwrapped(column)
     if coded := _as_its_library_codes_it(column):
-        places, distinct, is_category = coded
+        places, distinct, order = coded
         own = _coded(name, *_values_and_gaps(distinct))
         levels = np.array([*own.levels, ""], dtype=object)[own.places].tolist()
-        return Coded(np.ascontiguousarray(places, dtype=np.int32), levels, is_category)
+        own = own._replace(places=np.ascontiguousarray(places, dtype=np.int32), levels=levels)
+        return own if order is None else own._replace(is_category=True, order=order)
     values, missing = _values_and_gaps(column)
     if as_time and not as_labels and values.dtype.kind == "M":
         values = _since_first(values)
     if values.ndim != 1 or (as_labels and _loses_spelling(values)) or not _holds_numbers(values):
         return _coded(name, values, missing)
     return _reals(values, missing)
+
+
+def first_rows(column: Any, rows: int) -> Any:
+    if rows >= len(column):
+        return column
+    return getattr(column, "iloc", column)[:rows]
 
 
 def is_numeric(column: Any) -> bool:
@@ -78,24 +90,30 @@ def _unwrapped(column: Any) -> Any:
     return getattr(column, "array", column).__arrow_array__()
 
 
-def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, bool] | None:
-    """For categories and strings: the places, the distinct values, and which of the two it is."""
+def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, int | None] | None:
+    """For categories and strings: the places, the distinct values, and a category's order."""
     library = library_of(column)
     if library == "pandas":
         if column.dtype.name == "category":
-            return getattr(column, "array", column).codes, column.dtype.categories, True
+            levels = column.dtype.categories
+            order = _INCIDENTAL if levels.is_monotonic_increasing else _DECLARED
+            codes = getattr(column, "array", column).codes
+            return codes, levels, _RANKED if column.dtype.ordered else order
         if column.dtype.type is not str:
             return None
         places, distinct = column.factorize()
-        return places, distinct, False
+        return places, distinct, None
     if library == "polars":
         import polars as pl
 
         if column.dtype not in (pl.String, pl.Categorical, pl.Enum):
             return None
-        levels = column.unique().drop_nulls().cast(pl.String)
+        is_enum = column.dtype == pl.Enum
+        levels = column.unique().drop_nulls()
+        levels = (levels.sort() if is_enum else levels).cast(pl.String)
         places = column.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1)
-        return places.to_numpy(), levels.to_list(), column.dtype != pl.String
+        order = _RANKED if is_enum else _INCIDENTAL
+        return places.to_numpy(), levels.to_list(), None if column.dtype == pl.String else order
     if library == "pyarrow":
         import pyarrow as pa
 
@@ -105,7 +123,8 @@ def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, bool] | No
         coded = column if is_category else column.dictionary_encode()
         coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
         places = coded.indices.cast(pa.int32()).fill_null(-1)
-        return places.to_numpy(), coded.dictionary, is_category
+        order = _RANKED if coded.type.ordered else _INCIDENTAL
+        return places.to_numpy(), coded.dictionary, order if is_category else None
     return None
 
 
@@ -205,13 +224,20 @@ def _coded(name: str, values: NDArray[Any], missing: Gaps) -> Coded:
             raise Error(complaint) from None
         places = np.fromiter(map(place_of.__getitem__, items), np.int32, len(items))
         levels = [x if type(x) is str else _spelled(x) for x in place_of]
+        is_dated = _is_date(next((x for x in place_of if not _is_missing(x)), None))
     else:
         values = np.ascontiguousarray(values)
         places, firsts = factorize(values.view(np.uint8).reshape(len(values), values.itemsize))
         levels = _spelled_array(values[firsts])
+        is_dated = values.dtype.kind == "M"
     if missing is not None:
         places[missing] = -1
-    return Coded(places, levels)
+    return Coded(places, levels, is_dated=is_dated)
+
+
+def _is_date(item: object) -> bool:
+    kinds = datetime.date | datetime.time | np.datetime64
+    return isinstance(item, kinds) or type(item).__name__ == "Period"
 
 
 def _spelled_array(distinct: NDArray[Any]) -> list[str]:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from . import _core
-from ._columns import cells, is_numeric, library_of
+from ._columns import cells, first_rows, is_numeric, library_of
 from ._core import Error
 from ._parquet import Parquet
 
@@ -85,13 +85,39 @@ class Table:
         self._columns = [(name, _fetched(column)) for name, column in self._columns]
         return self._columns
 
-    def source(self) -> _core.File | list[tuple[str, int, Any]]:
+    def source(self) -> _core.File | list[tuple[str, int, Any, bool]]:
         if self.file is not None:
             return self.file
-        return [(name, len(each), partial(self._cells, name, each)) for name, each in self._columns]
+        return [
+            (name, len(each), partial(self._cells, name, each), is_index)
+            for is_index, columns in ((False, self._columns), (True, self._spare_index()))
+            for name, each in columns
+        ]
 
-    def _cells(self, name: str, column: Any, as_labels: bool) -> Any:
-        return cells(name, _fetched(column), as_labels, name.casefold() == self._time)
+    def _cells(self, name: str, column: Any, as_labels: bool, glance: int | None = None) -> Any:
+        if glance is None:
+            return cells(name, _fetched(column), as_labels, name.casefold() == self._time)
+        try:
+            if type(self._data) is Parquet and type(column) is _Later:
+                return cells(name, self._data.head(name, glance), as_labels)
+            return cells(name, first_rows(_fetched(column), glance), as_labels)
+        except Exception:  # a column that the call does not use may hold anything
+            return None
+
+    def _spare_index(self) -> list[tuple[str, Any]]:
+        """The levels of a pandas index that are named or dated, and are not columns too."""
+        index = getattr(self._data, "index", None) if self.library == "pandas" else None
+        if index is None:
+            return []
+        levels = {}
+        is_dated = index.dtype.kind == "M" or index.dtype.name.startswith("period")
+        for place, name in enumerate(index.names):
+            if name is not None or is_dated:
+                levels["index" if name is None else str(name)] = _Later(
+                    len(index), index.get_level_values, place if name is None else name
+                )
+        taken = {name for name, _ in self._columns} if levels else ()
+        return [(name, level) for name, level in levels.items() if name not in taken]
 
     def add(self, name: str, values: Any, first: bool = False) -> str:
         """Adds a column, under a name that no other has."""
@@ -110,9 +136,9 @@ class Table:
                 options[option] = list(value) if option == "columns" else self.add(option, value)
             elif names and not DESIGN_OPTIONS[option]:
                 options[option] = names[0]
-            for name in names if names and self.library == "pandas" else ():
-                if name in self.data.index.names and name not in dict(self._columns):
-                    self.add(name, self.data.index.get_level_values(name))
+            for name, level in self._spare_index() if names else ():
+                if name in (names or ()):
+                    self.add(name, level)
         self._time = (options.get("time") or "").casefold()
 
     def name_rows(self) -> None:

@@ -70,19 +70,28 @@ Column::Cells Arguments::cells(nb::handle values) {
   std::vector<std::string>& levels = levels_.emplace_back();
   if (!nb::try_cast(values[1], levels)) fail("A column has text that is not valid Unicode.");
   return Column::Coded{span_of(places_.emplace_back(nb::cast<Array<const int32_t>>(values[0]))),
-                       levels, nb::cast<bool>(values[2])};
+                       levels, nb::cast<bool>(values[2]),
+                       static_cast<Column::Coded::Order>(nb::cast<int>(values[3])),
+                       nb::cast<bool>(values[4])};
 }
 
 Data Arguments::data(nb::handle source) {
   if (nb::isinstance<File>(source)) return nb::cast<File>(source);
   std::vector<Column> columns;
   for (const nb::handle column : source) {
-    const auto load = [this, convert = nb::handle(column[2])](bool as_labels) {
+    const nb::handle convert = column[2];
+    const auto load = [this, convert](bool as_labels) {
       const nb::gil_scoped_acquire python;
       return cells(convert(as_labels));
     };
-    columns.emplace_back(nb::cast<std::string>(column[0]),
-                         Column::Deferred{nb::cast<size_t>(column[1]), load});
+    const auto peek = [this, convert](size_t rows) {
+      const nb::gil_scoped_acquire python;
+      const nb::object first = convert(true, rows);
+      return first.is_none() ? std::nullopt : std::optional(cells(first));
+    };
+    columns.emplace_back(
+        nb::cast<std::string>(column[0]),
+        Column::Deferred{nb::cast<size_t>(column[1]), load, peek, nb::cast<bool>(column[3])});
   }
   return columns;
 }

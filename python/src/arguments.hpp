@@ -14,8 +14,9 @@ namespace restrap::python {
 /// must outlive it. What it returns may be used without the GIL.
 class Arguments {
  public:
-  /// From a File, or from a list of (name, rows, function). The function is told whether the
-  /// column is to give labels, and returns an array or (places, levels, is_category).
+  /// From a File, or from a list of (name, rows, function, is_index). The function is told whether
+  /// the column is to give labels and, for a glance, how many rows. It returns an array, or the
+  /// fields of a `Column::Coded`, or None if a glance fails.
   Data data(nb::handle source);
   /// From keywords as `option_table` names them, and `samples`, `keep_replicates` and `progress`.
   Options options(const nb::dict& keywords);

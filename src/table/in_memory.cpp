@@ -7,6 +7,7 @@
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
+#include "table/other_columns.hpp"
 
 namespace restrap {
 namespace {
@@ -29,10 +30,25 @@ TableColumn view(std::span<const std::string> texts, ColumnBuilder& builder, std
   return builder.finish(name, notes);
 }
 
+// Libraries sort levels that were given no order: as numbers, by their bytes, or ignoring case.
+bool are_sorted(std::span<const std::string> levels) {
+  const auto number = [](const std::string& level) { return parse_cell(level); };
+  if (std::ranges::all_of(levels, [&](const auto& level) { return number(level).has_value(); })) {
+    return std::ranges::is_sorted(levels, {}, number);
+  }
+  return std::ranges::is_sorted(levels) || std::ranges::is_sorted(levels, {}, folded);
+}
+
+bool declares_order(const Column::Coded& coded) {
+  using Order = Column::Coded::Order;
+  return coded.is_category && (coded.order == Order::ranked ||
+                               (coded.order == Order::declared && !are_sorted(coded.levels)));
+}
+
 TableColumn view(const Column::Coded& coded, ColumnBuilder& builder, std::string_view name,
                  std::vector<std::string>& notes) {
   constexpr Row kUnseen = UINT32_MAX;
-  const auto [places, levels, is_category] = coded;
+  const auto [places, levels, is_category, order, is_dated] = coded;
   builder.wants_labels = builder.wants_labels || (is_category && builder.wants_labels_of_text);
   prepare(builder, levels, places.size());
   std::vector<Row> first_rows(levels.size() + 1, kUnseen);  // the first is for the missing
@@ -48,6 +64,13 @@ TableColumn view(const Column::Coded& coded, ColumnBuilder& builder, std::string
   }
   TableColumn column = builder.finish(name, notes);
   column.is_category = is_category;
+  column.is_dated = is_dated;
+  if (!builder.wants_labels || !declares_order(coded)) return column;
+  for (const Row row : std::span(first_rows).subspan(1)) {
+    if (row == kUnseen || column.labels.codes[row] == Labels::kMissing) continue;
+    column.first_level = column.labels.levels[column.labels.codes[row]];
+    break;
+  }
   return column;
 }
 
@@ -67,14 +90,34 @@ TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::s
   return column;
 }
 
-TableColumn view(const Column::Deferred& deferred, ColumnBuilder& builder, std::string_view name,
+TableColumn view(const Column::Cells& made, ColumnBuilder& builder, std::string_view name,
                  std::vector<std::string>& notes) {
-  if (!builder.wants_numbers && !builder.wants_labels) return {};
   // A data frame has a marker of its own for a gap, and its owner's groups are as they are spelled.
   builder.only_empty_is_missing = true;
   builder.merges_spellings = false;
-  return std::visit([&](auto cells) { return view(cells, builder, name, notes); },
-                    deferred.load(builder.wants_labels));
+  return std::visit([&](auto cells) { return view(cells, builder, name, notes); }, made);
+}
+
+TableColumn view(const Column::Deferred& deferred, ColumnBuilder& builder, std::string_view name,
+                 std::vector<std::string>& notes) {
+  if (!builder.wants_numbers && !builder.wants_labels) return {};
+  return view(deferred.load(builder.wants_labels), builder, name, notes);
+}
+
+template <class Cell>
+std::optional<std::span<const Cell>> first_cells(std::span<const Cell> cells, size_t rows) {
+  return cells.first(rows);
+}
+
+std::optional<Column::Coded> first_cells(Column::Coded coded, size_t rows) {
+  coded.places = coded.places.first(rows);
+  return coded;
+}
+
+std::optional<Column::Cells> first_cells(const Column::Deferred& deferred, size_t rows) {
+  if (deferred.peek) return deferred.peek(rows);
+  return std::visit([&](auto cells) { return Column::Cells(*first_cells(cells, rows)); },
+                    deferred.load(true));
 }
 
 void pad(TableColumn& column, const ColumnBuilder& builder, size_t rows) {
@@ -89,9 +132,37 @@ size_t length(const Column& column) {
   return std::visit([](const auto& values) { return values.size(); }, column.values);
 }
 
+bool is_index(const Column& column) {
+  const auto* deferred = std::get_if<Column::Deferred>(&column.values);
+  return deferred != nullptr && deferred->is_index;
+}
+
+OtherColumn as_other(const Column& column, size_t all_rows) {
+  const auto read = [column](size_t rows, bool with_numbers) -> std::optional<TableColumn> {
+    ColumnBuilder builder;
+    builder.wants_labels = true;
+    builder.wants_numbers = with_numbers;
+    std::vector<std::string> unsaid;
+    const auto view_first = [&](const auto& values) {
+      const auto cells = first_cells(values, std::min(rows, values.size()));
+      return cells ? std::optional(view(*cells, builder, column.name, unsaid)) : std::nullopt;
+    };
+    try {
+      std::optional<TableColumn> viewed = std::visit(view_first, column.values);
+      if (viewed && length(column) < rows) pad(*viewed, builder, rows);
+      return viewed;
+    } catch (const Error&) {
+      return std::nullopt;
+    }
+  };
+  return {column.name, all_rows, read};
+}
+
 }  // namespace
 
-Table view_columns(std::span<const Column> columns, const Request& request) {
+Table view_columns(std::span<const Column> all_columns, const Request& request) {
+  std::vector<std::reference_wrapper<const Column>> columns;
+  std::ranges::remove_copy_if(all_columns, std::back_inserter(columns), is_index);
   size_t rows = columns.empty() ? 0 : length(columns[0]);
   for (const Column& column : columns) {
     if (request.uneven_columns) rows = std::max(rows, length(column));
@@ -101,7 +172,7 @@ Table view_columns(std::span<const Column> columns, const Request& request) {
   for (const Column& column : columns) {
     if (length(column) != rows && !request.uneven_columns) {
       fail("Column {} has {} values but column {} has {}. They must be equally long.",
-           in_quotes(column.name), length(column), in_quotes(columns[0].name), rows);
+           in_quotes(column.name), length(column), in_quotes(names[0]), rows);
     }
     names.push_back(column.name);
   }
@@ -111,11 +182,20 @@ Table view_columns(std::span<const Column> columns, const Request& request) {
   for (size_t i = 0; i < columns.size(); ++i) {
     viewed.push_back(
         std::visit([&](const auto& values) { return view(values, builders[i], names[i], notes); },
-                   columns[i].values));
+                   columns[i].get().values));
     if (length(columns[i]) < rows) pad(viewed.back(), builders[i], rows);
+  }
+  std::vector<OtherColumn> others;
+  for (const Column& column : all_columns) {
+    if (is_index(column) && request.keeps_whole != nullptr)
+      others.push_back(as_other(column, rows));
+  }
+  for (const size_t place : places_of_others(names, request)) {
+    others.push_back(as_other(columns[place], rows));
   }
   Table table("the data", std::move(names), std::move(viewed), rows, {});
   table.notes = std::move(notes);
+  table.offer(std::move(others));
   return table;
 }
 

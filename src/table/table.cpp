@@ -9,6 +9,7 @@
 #include "table/column_builder.hpp"
 #include "table/delimited.hpp"
 #include "table/in_memory.hpp"
+#include "table/other_columns.hpp"
 #include "table/workbook.hpp"
 
 namespace restrap {
@@ -111,9 +112,17 @@ const Values& Table::numbers(std::string_view name) const {
   const TableColumn& found = column(name);
   if (const auto& cell = found.first_text) {
     fail("Column {} has {} in {}, {}", in_quotes(name), in_quotes(cell->text), place(cell->row),
-         cell->remedy.empty() ? remedy_for_text(name, found, !lines_.empty()) : cell->remedy);
+         cell->remedy.empty() ? remedy_for_text(name, found, is_file()) : cell->remedy);
   }
   return found.numbers;
+}
+
+std::span<const OtherColumn> Table::others() const {
+  return others_ ? std::span(*others_) : std::span<const OtherColumn>();
+}
+
+void Table::offer(std::vector<OtherColumn> others) {
+  others_ = std::make_shared<const std::vector<OtherColumn>>(std::move(others));
 }
 
 std::string Table::place(size_t row) const {

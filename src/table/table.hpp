@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -11,6 +12,8 @@
 #include "support/values.hpp"
 
 namespace restrap {
+
+class OtherColumn;
 
 /// A column read as categories. Levels are in the order in which they first appear.
 struct Labels {
@@ -45,6 +48,9 @@ struct TableColumn {
   bool has_number = false;
   Labels labels{};
   bool is_category = false;  ///< by the caller's word, whatever its labels look like
+  bool is_dated = false;     ///< likewise
+  /// Of a category whose owner put its levels in an order, the first that occurs.
+  std::optional<std::string> first_level{};
 };
 
 /// The columns that a verb will use, and how. Nothing else is kept.
@@ -66,6 +72,9 @@ struct Request {
   bool all_numbers = false;  ///< every column as numbers, to find the one that a bare name means
   /// Columns may differ in length: a row may stop short, and a shorter column ends in NaN.
   bool uneven_columns = false;
+  /// If it is set, the table offers its other columns too. Of a long file it keeps only their first
+  /// rows, but for the columns that this picks by name and a few that lie in runs.
+  bool (*keeps_whole)(std::string_view name) = nullptr;
 
   /// Of features by samples, in which any column of text may name the rows.
   bool is_matrix() const { return first_as_labels && all_numbers; }
@@ -78,6 +87,7 @@ class Table {
         size_t rows, std::vector<uint32_t> lines);
 
   const std::string& source() const { return source_; }
+  bool is_file() const { return !lines_.empty(); }
   size_t rows() const { return rows_; }
   std::span<const std::string> names() const { return names_; }
   /// As `find_name`, but quick among many columns.
@@ -87,6 +97,10 @@ class Table {
   const Labels& labels(std::string_view name) const { return column(name).labels; }
   /// The column's numbers. Text among them is an error.
   const Values& numbers(std::string_view name) const;
+  /// The columns that the request did not name, if it set `keeps_whole`. A file's row names and a
+  /// frame's index are among them, though not among `names`.
+  std::span<const OtherColumn> others() const;
+  void offer(std::vector<OtherColumn> others);
   /// What the reader left out or merged, for the record's notes.
   std::vector<std::string> notes;
   /// "line 7 of mice.csv", for a message.
@@ -99,6 +113,7 @@ class Table {
   std::vector<TableColumn> columns_;
   size_t rows_;
   std::vector<uint32_t> lines_;
+  std::shared_ptr<const std::vector<OtherColumn>> others_;
 };
 
 /// Reads a file, or views columns in memory.

@@ -47,6 +47,7 @@ void TableBuilder::start() {
   note_what_is_above();
   choose_columns(evidence);
   choose_styles(evidence);
+  choose_others();
   if (request_.uneven_columns) check_replicates(evidence);
   // Room to spare costs nothing until it is written to, and saves a copy.
   const size_t row_size = std::max(first_size_ / first_rows_.size(), frame_.width);
@@ -75,6 +76,7 @@ void TableBuilder::choose_columns(std::span<const StyleEvidence> evidence) {
         notes_.push_back(
             fmt::format("The first column of {} has no heading. To use it, call it {}.",
                         origin_.source, kRowNames));
+        sets_row_names_aside_ = true;
         continue;
       }
       name = kRowNames;
@@ -114,6 +116,16 @@ void TableBuilder::choose_styles(std::span<const StyleEvidence> evidence) {
   note(with_commas, "the comma is read as the decimal mark");
   note(grouped, "the comma is read as grouping thousands");
   note(percentages, "50% is read as 0.5");
+}
+
+void TableBuilder::choose_others() {
+  const auto watch = [&](size_t cell, const std::string& name) {
+    spare_.watch(cell, name, request_.keeps_whole(name), builders_[cell]);
+  };
+  if (sets_row_names_aside_ && request_.keeps_whole != nullptr) watch(0, std::string(kRowNames));
+  for (const size_t place : places_of_others(names_, request_)) {
+    watch(columns_[place], names_[place]);
+  }
 }
 
 void TableBuilder::note(std::span<const size_t> cells, std::string_view what) {
@@ -204,6 +216,7 @@ void TableBuilder::check_cells(const TextRow& row) const {
 void TableBuilder::keep(const TextRow& row) {
   totals_->watch(row, lines_.size());
   for (const size_t cell : wanted_) builders_[cell].add(row[cell]);
+  spare_.add(row);
   lines_.push_back(row.line);
 }
 
@@ -231,8 +244,9 @@ void TableBuilder::apply(const Layout& layout) {
   for (const auto [column, first_line, last_line] : layout.merges) {
     const auto first = std::ranges::lower_bound(lines_, first_line);
     const auto end = std::ranges::upper_bound(lines_, last_line);
-    if (column >= frame_.width || !builders_[column].wants_labels) continue;
-    if (first >= end || *first != first_line) continue;
+    if (column >= frame_.width || first >= end || *first != first_line) continue;
+    spare_.fill_down(column, first - lines_.begin(), end - lines_.begin());
+    if (!builders_[column].wants_labels) continue;
     filled += end - first;
     if (filled > lines_.size() * wanted_.size())
       fail("{} has merged cells that overlap.", origin_.source);
@@ -259,6 +273,7 @@ Table TableBuilder::finish(const Layout& layout) {
   const size_t rows = lines_.size();
   Table table(origin_.source, std::move(names_), std::move(columns), rows, std::move(lines_));
   table.notes = std::move(notes_);
+  table.offer(spare_.finish());
   return table;
 }
 

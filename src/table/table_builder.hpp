@@ -8,6 +8,7 @@
 
 #include "table/column_builder.hpp"
 #include "table/header.hpp"
+#include "table/spare_cells.hpp"
 #include "table/tokenizer.hpp"
 #include "table/totals.hpp"
 
@@ -47,6 +48,7 @@ class TableBuilder {
   void start();
   void choose_columns(std::span<const StyleEvidence> evidence);
   void choose_styles(std::span<const StyleEvidence> evidence);
+  void choose_others();
   void check_replicates(std::span<const StyleEvidence> evidence) const;
   void note_what_is_above();
   void note(std::span<const size_t> cells, std::string_view what);
@@ -71,6 +73,8 @@ class TableBuilder {
   std::vector<size_t> columns_;          ///< the cells that are the table's columns
   std::vector<size_t> wanted_;           ///< those of them that are kept
   std::vector<std::string> names_;
+  bool sets_row_names_aside_ = false;
+  SpareCells spare_;
   std::vector<uint32_t> lines_;
   std::vector<std::string> notes_;
 };

@@ -56,6 +56,7 @@ std::string with_month_for_quarter(const std::string& text) {
 }
 
 std::optional<double> seconds_since_1970(const std::string& level, std::string_view format) {
+  if (format.empty() && level.find(':') == std::string::npos) return std::nullopt;
   std::string text = with_month_for_quarter(level);
   const auto date_end =
       text.begin() + static_cast<ptrdiff_t>(std::min(text.size(), text.find(':')));
@@ -87,7 +88,38 @@ std::vector<double> read_all(std::span<const std::string> levels, Parse parse) {
   return times;
 }
 
+std::vector<double> read_dates(std::span<const std::string> levels, std::string_view format) {
+  return read_all(levels,
+                  [&](const std::string& text) { return seconds_since_1970(text, format); });
+}
+
+size_t steps_back(std::span<const double> times) {
+  size_t count = 0;
+  for (size_t i = 1; i < times.size(); ++i) count += times[i] < times[i - 1] ? 1 : 0;
+  return count;
+}
+
+std::vector<double> in_each_row(const Labels& labels, std::span<const double> of_level) {
+  std::vector<double> times;
+  for (const uint32_t code : labels.codes) {
+    times.push_back(code == Labels::kMissing ? kNaN : of_level[code]);
+  }
+  return times;
+}
+
 }  // namespace
+
+std::optional<std::vector<double>> times_in(const TableColumn& column) {
+  const std::vector<std::string>& levels = column.labels.levels;
+  if (std::ranges::all_of(levels, looks_like_number)) return std::nullopt;
+  std::vector<double> best;
+  for (const char* format : kDateFormats) {
+    std::vector<double> times = read_dates(levels, format);
+    if (times.size() < levels.size()) continue;
+    if (best.empty() || steps_back(times) < steps_back(best)) best = std::move(times);
+  }
+  return best.empty() ? std::nullopt : std::optional(in_each_row(column.labels, best));
+}
 
 std::vector<double> times_of_levels(const Table& table, std::string_view column) {
   const Labels& labels = table.labels(column);
@@ -97,8 +129,7 @@ std::vector<double> times_of_levels(const Table& table, std::string_view column)
   std::vector<double> best = read_all(labels.levels, parse_cell);
   if (best.size() == labels.levels.size()) return best;
   for (const char* format : kDateFormats) {
-    auto times = read_all(
-        labels.levels, [&](const std::string& text) { return seconds_since_1970(text, format); });
+    std::vector<double> times = read_dates(labels.levels, format);
     if (best.size() == labels.levels.size() && times.size() == best.size() &&
         sorting_order(times) != sorting_order(best)) {
       const size_t level = std::ranges::mismatch(times, best).in1 - times.begin();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -10,5 +11,10 @@ namespace restrap {
 /// A number for each level of a column of numbers, dates or times, which rises with time.
 /// Day and month are told apart only where the column settles which comes first.
 std::vector<double> times_of_levels(const Table& table, std::string_view column);
+
+/// For labels that are all dates or times of day, a number for each row that rises with time, or
+/// NaN for a missing one. Else nothing, as for plain numbers. Where the day or the month could be
+/// first, it takes the reading that has the rows more nearly in order.
+std::optional<std::vector<double>> times_in(const TableColumn& column);
 
 }  // namespace restrap

@@ -1,0 +1,40 @@
+#include "table/other_columns.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "support/text.hpp"
+
+namespace restrap {
+
+OtherColumn::OtherColumn(std::string heading, size_t rows, Reader read)
+    : name(std::move(heading)), rows_(rows), read_(std::move(read)) {}
+
+const TableColumn& OtherColumn::head() const {
+  return views_->head.get(
+      [&] { return read_(std::min(rows_, kHeadRows), true).value_or(TableColumn()); });
+}
+
+const Labels* OtherColumn::whole() const {
+  if (head().labels.codes.empty()) return nullptr;
+  if (rows_ <= kHeadRows) return &head().labels;
+  const auto& column = views_->whole.get([&] { return read_(rows_, false); });
+  return column ? &column->labels : nullptr;
+}
+
+std::vector<size_t> places_of_others(std::span<const std::string> names, const Request& request) {
+  constexpr size_t kMostOthers = 64;
+  if (request.keeps_whole == nullptr) return {};
+  std::vector<bool> is_named(names.size());
+  for (const Request::Use& use : request.uses) {
+    if (const auto found = find_name(names, use.column)) is_named[*found] = true;
+  }
+  std::vector<size_t> places;
+  for (size_t place = request.first_as_labels ? 1 : 0; place < names.size(); ++place) {
+    if (is_named[place]) continue;
+    if (places.size() < kMostOthers || request.keeps_whole(names[place])) places.push_back(place);
+  }
+  return places;
+}
+
+}  // namespace restrap
