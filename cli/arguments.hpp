@@ -16,7 +16,8 @@ struct Arguments {
   std::vector<std::string> inputs;
   std::vector<std::string> statistics;  ///< or model formulas
   Options options;
-  File file;           ///< how to read the inputs
+  File file;  ///< how to read the inputs
+  std::vector<std::string> na;
   std::string format;  ///< text if empty
   std::string output;
   std::string plot;
@@ -28,10 +29,12 @@ struct Arguments {
 
   /// As a shell takes it, with the seed if that was drawn.
   std::string command_line(std::optional<uint64_t> seed) const;
-  File input(size_t index = 0) const {
+  Data input(size_t index = 0) const {
     File named = file;
     named.path = inputs[index];
-    return named;
+    Data data(named);
+    data.na = na;
+    return data;
   }
 };
 

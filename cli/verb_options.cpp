@@ -39,6 +39,11 @@ std::vector<Option> input_options(const Verb& verb) {
        [](Arguments& to, Text text) { to.file.encoding = text; }},
       {"sheet", 0, "Input", "NAME", "A workbook's sheet, by name or number (default: the first)",
        [](Arguments& to, Text text) { to.file.sheet = text; }},
+      {"na", 0, "Input", "TEXT,...", "Further missing values, such as -99 or Undetermined",
+       [](Arguments& to, Text text) {
+         for (const std::string_view code : split(text, ',')) to.na.emplace_back(code);
+       },
+       true, true},
   };
 }
 

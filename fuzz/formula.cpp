@@ -29,8 +29,8 @@ void parse_and_evaluate(std::string_view formula) {
   Request request;
   request_columns(tree, formula, request);
   const Table table = load_table({Column("x", kNumbers), Column("g", kTexts)}, request);
-  std::vector<std::string> unmatched;
-  if (row_values(tree, table, unmatched).size() != table.rows()) std::abort();
+  std::vector<Warning> warnings;
+  if (row_values(tree, table, warnings).size() != table.rows()) std::abort();
 }
 
 }  // namespace

@@ -30,7 +30,14 @@ struct Column {
     Order order = Order::declared;
     bool is_dated = false;  ///< the levels spell dates or times
   };
-  using Cells = std::variant<std::span<const double>, std::span<const std::string>, Coded>;
+  /// Numbers that had more digits than a double, or fewer, before they became `values`.
+  struct Converted {
+    std::span<const double> values;
+    std::span<const double> remainders{};  ///< what each whole number past 2^53 lost, if any did
+    int bits = 53;                         ///< 24 for floats, which then compare as floats do
+  };
+  using Cells =
+      std::variant<std::span<const double>, std::span<const std::string>, Coded, Converted>;
   /// Cells that are made only if the verb reads them. `as_labels` says that they will name groups.
   /// Their labels are taken as they are: only an empty one is missing, and none are merged.
   struct Deferred {
@@ -64,6 +71,8 @@ struct File {
   std::optional<char> decimal{};  ///< '.' or ','; found from the file if absent
   std::string encoding{};         ///< a name that iconv knows; UTF-8 if empty
   std::string sheet{};            ///< a name, or a number from 1; the first if empty
+  /// Called now and then while it is read, and when a signal interrupts a wait. It may throw.
+  std::function<void()> poll{};
 };
 
 /// What a verb works on. Columns are borrowed, and must outlive the call.
@@ -77,6 +86,9 @@ class Data {
   Data(File file) : source_(std::move(file)) {}
 
   const std::variant<std::vector<Column>, File>& source() const { return source_; }
+
+  /// Texts that are missing values too, as `--na` gives them. A number matches by its value.
+  std::vector<std::string> na;
 
  private:
   std::variant<std::vector<Column>, File> source_;

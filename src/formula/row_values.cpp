@@ -32,7 +32,7 @@ bool compares_text(const Syntax& node, const Table& table) {
          });
 }
 
-Values compare_text(const Syntax& node, const Table& table, std::vector<std::string>& unmatched) {
+Values compare_text(const Syntax& node, const Table& table, std::vector<Warning>& warnings) {
   const bool column_first = node.children[0].kind == Kind::name;
   const Syntax& column = node.children[column_first ? 0 : 1];
   const Syntax& other = node.children[column_first ? 1 : 0];
@@ -49,9 +49,11 @@ Values compare_text(const Syntax& node, const Table& table, std::vector<std::str
   if (other.kind == Kind::text) {
     const auto level = find_name(labels.levels, other.text);
     if (!level) {
-      unmatched.push_back(fmt::format(
-          "No row of column {} is {}.{} Its values are: {}.", in_quotes(column.text),
-          in_quotes(other.text), did_you_mean(labels.levels, other.text), listed(labels.levels)));
+      warnings.push_back(
+          {"unmatched",
+           fmt::format("No row of column {} is {}.{} Its values are: {}.", in_quotes(column.text),
+                       in_quotes(other.text), did_you_mean(labels.levels, other.text),
+                       listed(labels.levels))});
     }
     compare([&](size_t) { return level.value_or(Labels::kMissing); });
     return holds;
@@ -83,6 +85,114 @@ void round_as_typed(Op op, const Values& left, const Values& right, std::vector<
     }
   }
 }
+
+// The precision in which NumPy would work the expression out. A constant has none of its own.
+int bits_of(const Syntax& node, const Table& table) {
+  if (node.kind == Kind::name) return table.column(node.text).bits;
+  int bits = 0;
+  if (node.is_comparison()) return bits;
+  for (const Syntax& child : node.children) bits = std::max(bits, bits_of(child, table));
+  return bits;
+}
+
+// Values, and what each lacks of a long whole number.
+struct Exact {
+  Values values;
+  Values remainders{};   ///< empty if they are all 0
+  std::string column{};  ///< that they came from
+
+  double remainder(size_t row) const { return remainders.empty() ? 0 : remainders[row]; }
+};
+
+// Knuth's two-sum: the rounded sum, and what the rounding took.
+std::pair<double, double> two_sum(double a, double b) {
+  const double sum = a + b;
+  const double of_b = sum - a;
+  return {sum, (a - (sum - of_b)) + (b - of_b)};
+}
+
+Exact exact_sum(const Exact& left, double sign, const Exact& right) {
+  std::vector<double> values(left.values.size());
+  std::vector<double> remainders(values.size());
+  bool is_whole = true;
+  for (size_t row = 0; row < values.size(); ++row) {
+    const auto [sum, lost] = two_sum(left.values[row], sign * right.values[row]);
+    const auto [value, remainder] =
+        two_sum(sum, lost + left.remainder(row) + sign * right.remainder(row));
+    values[row] = value;
+    if (std::abs(value) >= kFirstInexactWhole) remainders[row] = remainder;
+    is_whole = is_whole && remainders[row] == 0;
+  }
+  if (is_whole) return {std::move(values)};
+  return {std::move(values), std::move(remainders),
+          left.column.empty() ? right.column : left.column};
+}
+
+class RowEvaluator {
+ public:
+  RowEvaluator(const Table& table, std::vector<Warning>& warnings)
+      : table_(table), warnings_(warnings) {}
+
+  // `bits` is less than a double's within a comparison of floats.
+  Exact evaluate(const Syntax& node, int bits) const {
+    if (node.kind == Kind::name) {
+      return {table_.numbers(node.text), table_.column(node.text).remainders, node.text};
+    }
+    if (compares_text(node, table_)) return {compare_text(node, table_, warnings_)};
+    Exact made = node.kind == Kind::number ? constant(node) : operate(node, bits);
+    if (bits == kDoubleBits) return made;
+    std::vector<double> values(table_.rows());
+    std::ranges::transform(made.values, values.begin(),
+                           [bits](double value) { return rounded_to_bits(value, bits); });
+    return {std::move(values)};
+  }
+
+  Values rounded(const Exact& exact) const {
+    if (exact.remainders.empty() || exact.column.empty()) return exact.values;
+    warnings_.push_back(
+        {"rounded",
+         fmt::format("Column {0} has whole numbers past 2^53, which were rounded to about "
+                     "16 digits. Sums, differences and comparisons within a row are "
+                     "exact, so subtract there first, as in mean({1} - start).",
+                     in_quotes(exact.column), printable(spelled(exact.column)))});
+    return exact.values;
+  }
+
+ private:
+  Values filled(double value) const { return std::vector(table_.rows(), value); }
+
+  Exact constant(const Syntax& node) const {
+    return {filled(node.number), node.remainder != 0 ? filled(node.remainder) : Values()};
+  }
+
+  Exact operate(const Syntax& node, int bits) const {
+    if (node.is_comparison()) {
+      bits = std::max(bits_of(node.children[0], table_), bits_of(node.children[1], table_));
+      if (bits == 0) bits = kDoubleBits;
+    }
+    const Exact left = evaluate(node.children[0], bits);
+    const Exact right = node.children.size() > 1 ? evaluate(node.children[1], bits) : left;
+    if (!left.remainders.empty() || !right.remainders.empty()) {
+      if (node.op == Op::add) return exact_sum(left, 1, right);
+      if (node.op == Op::subtract) return exact_sum(left, -1, right);
+      if (node.op == Op::negate) return exact_sum({filled(0)}, -1, left);
+      if (node.is_comparison())
+        return {applied(node.op, exact_sum(left, -1, right).values, filled(0))};
+    }
+    std::vector<double> result = applied(node.op, rounded(left), rounded(right));
+    if (bits == kDoubleBits) round_as_typed(node.op, left.values, right.values, result);
+    return {std::move(result)};
+  }
+
+  static std::vector<double> applied(Op op, const Values& left, const Values& right) {
+    std::vector<double> result(left.size());
+    apply(op, left.data(), right.data(), result.data(), result.size());
+    return result;
+  }
+
+  const Table& table_;
+  std::vector<Warning>& warnings_;
+};
 
 }  // namespace
 
@@ -122,19 +232,9 @@ void mark_missing(const Syntax& expression, const Table& table, MissingRows& mis
   }
 }
 
-Values row_values(const Syntax& expression, const Table& table,
-                  std::vector<std::string>& unmatched) {
-  if (expression.kind == Kind::number) return std::vector(table.rows(), expression.number);
-  if (expression.kind == Kind::name) return table.numbers(expression.text);
-  if (compares_text(expression, table)) return compare_text(expression, table, unmatched);
-
-  const Values left = row_values(expression.children[0], table, unmatched);
-  const Values right =
-      expression.children.size() > 1 ? row_values(expression.children[1], table, unmatched) : left;
-  std::vector<double> result(table.rows());
-  apply(expression.op, left.data(), right.data(), result.data(), result.size());
-  round_as_typed(expression.op, left, right, result);
-  return result;
+Values row_values(const Syntax& expression, const Table& table, std::vector<Warning>& warnings) {
+  const RowEvaluator evaluator(table, warnings);
+  return evaluator.rounded(evaluator.evaluate(expression, kDoubleBits));
 }
 
 }  // namespace restrap

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "formula/syntax.hpp"
+#include "restrap/record.hpp"
 #include "support/values.hpp"
 #include "table/table.hpp"
 
@@ -17,8 +18,9 @@ void request_columns(const Syntax& expression, std::string_view formula, Request
 void mark_missing(const Syntax& expression, const Table& table, MissingRows& missing);
 
 /// The expression's value in every row. Sums, differences and products of typed decimals come out
-/// as if typed, so 1.3 - 1.1 equals 0.2. Text that matches no cell is named in `unmatched`.
-Values row_values(const Syntax& expression, const Table& table,
-                  std::vector<std::string>& unmatched);
+/// as if typed, so 1.3 - 1.1 equals 0.2. Sums, differences and comparisons of long whole numbers
+/// are exact, and floats compare as floats. It warns of text that matches no cell, and of digits
+/// that it had to drop.
+Values row_values(const Syntax& expression, const Table& table, std::vector<Warning>& warnings);
 
 }  // namespace restrap

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "support/fail.hpp"
+#include "support/precision.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -152,6 +153,7 @@ class Parser {
     const auto result = fast_float::from_chars(formula_.data() + at_,
                                                formula_.data() + formula_.size(), parsed.number);
     if (result.ec != std::errc() || !std::isfinite(parsed.number)) unexpected("a finite number");
+    parsed.remainder = remainder_of({formula_.data() + parsed.begin, result.ptr}, parsed.number);
     parsed.end = at_ = result.ptr - formula_.data();
     return parsed;
   }
@@ -189,7 +191,8 @@ class Parser {
 }  // namespace
 
 bool Syntax::same_as(const Syntax& other) const {
-  return kind == other.kind && number == other.number && text == other.text && op == other.op &&
+  return kind == other.kind && number == other.number && remainder == other.remainder &&
+         text == other.text && op == other.op &&
          std::ranges::equal(children, other.children, &Syntax::same_as);
 }
 

@@ -19,6 +19,7 @@ struct Syntax {
   std::string text{};  ///< a text constant, or the name of a column or of a called aggregate
   Op op = Op::add;
   std::vector<Syntax> children{};
+  double remainder = 0;  ///< what `number` lacks of a long whole number
 
   bool same_as(const Syntax& other) const;
   bool is_comparison() const {

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <new>
@@ -30,10 +31,11 @@ std::shared_ptr<z_stream> gzip_stream() {
 
 }  // namespace
 
-Bytes::Bytes(const std::string& path)
+Bytes::Bytes(const std::string& path, std::function<void()> poll)
     : source_(path == "-" ? "standard input" : printable(path)),
-      file_(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"), close_unless_stdin) {
-  if (!file_) fail("Cannot open {}: {}.", source_, std::strerror(errno));
+      poll_(poll ? std::move(poll) : [] {}),
+      file_(nullptr, close_unless_stdin) {
+  open(path);
   read(held_);
   struct stat status {};
   if (starts_with("\x1F\x8B")) {
@@ -51,12 +53,33 @@ bool Bytes::append_to(std::string& text) {
   return true;
 }
 
+// Opening a named pipe waits for its writer.
+void Bytes::open(const std::string& path) {
+  while (!file_) {
+    file_.reset(path == "-" ? stdin : std::fopen(path.c_str(), "rbe"));
+    if (!file_ && !was_interrupted()) fail("Cannot open {}: {}.", source_, std::strerror(errno));
+  }
+}
+
+bool Bytes::was_interrupted() const {
+  if (errno != EINTR) return false;
+  poll_();
+  return true;
+}
+
 bool Bytes::read(std::string& text) {
+  constexpr uint64_t kBetweenPolls = 4 * kMegabyte;
   const size_t before = text.size();
   text.resize(before + kPiece);
-  const size_t count = std::fread(&text[before], 1, kPiece, file_.get());
-  if (std::ferror(file_.get()) != 0) fail("Cannot read {}: {}.", source_, std::strerror(errno));
+  size_t count = 0;
+  while (true) {
+    count += std::fread(&text[before + count], 1, kPiece - count, file_.get());
+    if (std::ferror(file_.get()) == 0) break;
+    std::clearerr(file_.get());
+    if (!was_interrupted()) fail("Cannot read {}: {}.", source_, std::strerror(errno));
+  }
   text.resize(before + count);
+  if ((read_ + count) / kBetweenPolls > read_ / kBetweenPolls) poll_();
   read_ += count;
   return count > 0;
 }
@@ -67,6 +90,11 @@ bool Bytes::unpack(std::string& text) {
     held_.clear();
     if (!read(held_) && !is_inside_member_) return false;
     gzip_->avail_in = held_.size();
+  }
+  if (!is_inside_member_) {  // tapes and some servers pad the end with zeros
+    const size_t start = held_.find_first_not_of('\0', held_.size() - gzip_->avail_in);
+    gzip_->avail_in = held_.size() - std::min(start, held_.size());
+    if (gzip_->avail_in == 0) return true;
   }
   const size_t before = text.size();
   text.resize(before + kPiece);

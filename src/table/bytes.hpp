@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -13,7 +14,8 @@ namespace restrap {
 /// The bytes of a file or of standard input, unpacked if they are gzip.
 class Bytes {
  public:
-  explicit Bytes(const std::string& path);
+  /// `poll` is as `File::poll`.
+  explicit Bytes(const std::string& path, std::function<void()> poll = {});
 
   /// "mice.csv" or "standard input", for a message.
   const std::string& source() const { return source_; }
@@ -25,10 +27,13 @@ class Bytes {
   bool append_to(std::string& text);
 
  private:
+  void open(const std::string& path);
+  bool was_interrupted() const;
   bool read(std::string& text);
   bool unpack(std::string& text);
 
   std::string source_;
+  std::function<void()> poll_;
   std::unique_ptr<FILE, int (*)(FILE*)> file_;
   std::shared_ptr<z_stream_s> gzip_;
   std::string held_;

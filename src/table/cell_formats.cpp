@@ -48,15 +48,19 @@ CellFormat format_of_code(std::string_view code) {
 }
 
 std::string date_text(double days, bool counts_from_1904) {
+  // The other system counts a 29 February 1900, as day 60. Writers of earlier dates know better.
+  const double days_to_1970 = counts_from_1904 ? 24107 : (days >= 0 && days < 60 ? 25568 : 25569);
+  return date_text((days - days_to_1970) * 86400);
+}
+
+std::string date_text(double seconds_since_1970) {
   using namespace std::chrono;
-  // The other system counts a 29 February 1900, as day 60.
-  const double days_to_1970 = counts_from_1904 ? 24107 : (days < 60 ? 25568 : 25569);
-  const sys_time<milliseconds> time(milliseconds(std::llround((days - days_to_1970) * 86.4e6)));
+  const sys_time<milliseconds> time(milliseconds(std::llround(seconds_since_1970 * 1000)));
   const sys_days midnight = floor<std::chrono::days>(time);
   const year_month_day date(midnight);
   const hh_mm_ss clock(time - midnight);
   std::string day =
-      fmt::format("{}-{:02}-{:02}", static_cast<int>(date.year()),
+      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
                   static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
   if (time == midnight) return day;
   return fmt::format("{} {:02}:{:02}:{:02}.{:03}", day, clock.hours().count(),

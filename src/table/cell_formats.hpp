@@ -17,5 +17,6 @@ CellFormat format_of_code(std::string_view code);
 
 /// "2024-03-31", with the time if it is not midnight.
 std::string date_text(double days, bool counts_from_1904);
+std::string date_text(double seconds_since_1970);
 
 }  // namespace restrap

@@ -35,6 +35,13 @@ std::string_view take_sign(std::string_view& text) {
   return "";
 }
 
+// Accountants write -5 as (5).
+bool take_brackets(std::string_view& text) {
+  if (text.size() < 3 || text.front() != '(' || text.back() != ')') return false;
+  text = trimmed(text.substr(1, text.size() - 2));
+  return true;
+}
+
 std::string_view take_digits(std::string_view& text) {
   const std::string_view digits(text.begin(), std::ranges::find_if_not(text, is_digit));
   text.remove_prefix(digits.size());
@@ -63,14 +70,14 @@ bool take_whole_part(std::string_view& text, const NumberStyle& style, std::stri
 
 std::optional<double> dressed_number(std::string_view text, const NumberStyle& style) {
   if (text.size() > kLongestNumber) return std::nullopt;
-  std::string_view sign = take_sign(text);
+  std::string_view sign = take_brackets(text) ? "-" : take_sign(text);
   if (!style.symbol.empty()) {
     if (!drop_prefix(text, style.symbol)) {
       if (!text.ends_with(style.symbol)) return std::nullopt;
       text.remove_suffix(style.symbol.size());
     }
     text = trimmed(text);
-    if (sign.empty()) sign = take_sign(text);
+    if (sign.empty()) sign = take_brackets(text) ? "-" : take_sign(text);
   }
   if (text.empty() || !(is_digit(text[0]) || text[0] == style.decimal)) return std::nullopt;
   std::string plain(sign);
@@ -98,7 +105,7 @@ std::optional<double> parse_cell(std::string_view cell) {
 
 bool is_missing_label(std::string_view cell) {
   return cell.empty() || cell == "NA" || cell == "NULL" || cell == "NaN" || cell == "nan" ||
-         cell == "<NA>" || cell == "\\N" || is_one_of(cell, {"n/a", "#n/a"});
+         cell == "<NA>" || cell == "\\N" || is_one_of(cell, {"n/a", "#n/a", "#null!"});
 }
 
 bool is_missing_number(std::string_view cell) {
@@ -121,7 +128,7 @@ std::optional<bool> truth_of(std::string_view cell) {
 }
 
 std::string_view symbol_of(std::string_view cell) {
-  take_sign(cell);
+  if (!take_brackets(cell)) take_sign(cell);
   for (const std::string_view symbol : {"%"sv, "$"sv, "\u20AC"sv, "\u00A3"sv, "\u00A5"sv}) {
     if (cell.starts_with(symbol) || cell.ends_with(symbol)) return symbol;
   }

@@ -53,4 +53,9 @@ struct Readings {
 /// A number in any style, or what stands for a number that cannot be used, as "<0.1" or "Inf" do.
 bool looks_like_number(std::string_view cell);
 
+/// Neither that nor missing.
+inline bool is_word(std::string_view cell) {
+  return !is_missing_number(cell) && !looks_like_number(cell);
+}
+
 }  // namespace restrap

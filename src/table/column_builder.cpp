@@ -44,29 +44,53 @@ void ColumnBuilder::add_odd_number(std::string_view cell) {
   if (!value && !column_.first_text) {
     column_.first_text = {numbers_.size(), std::string(cell), style_remedy(cell, style_)};
     column_.has_number = column_.has_number || looks_like_number(cell);
-    if (wants_labels_of_text && !std::exchange(wants_labels, true)) add_labels(numbers_);
+    if (wants_labels_of_text && !std::exchange(wants_labels, true)) {
+      add_labels(numbers_, remainders_);
+    }
   }
+  if (value && !std::isnan(*value)) keep_remainder(remainder_of(cell, *value, style_.decimal));
   column_.has_number = column_.has_number || (value && !std::isnan(*value));
   numbers_.push_back(value.value_or(kNaN));
+}
+
+void ColumnBuilder::keep_remainder(double remainder) {
+  if (remainder == 0) return;
+  remainders_.resize(numbers_.size());
+  remainders_.push_back(remainder);
+}
+
+void ColumnBuilder::mark_fault(size_t row) {
+  const uint32_t code = column_.labels.codes[row];
+  if (code == Labels::kMissing || (column_.first_fault && column_.first_fault->row < row)) return;
+  column_.first_fault = {row, column_.labels.levels[code]};
 }
 
 void ColumnBuilder::add_label(std::string_view cell) {
   Labels& labels = column_.labels;
   const uint32_t spelling = spellings_.number(cell);
-  if (spelling == codes_.size()) {
+  const bool is_new = spelling == codes_.size();
+  if (is_new) {
     const bool is_missing = only_empty_is_missing ? cell.empty() : is_missing_label(cell);
     codes_.push_back(is_missing ? Labels::kMissing : labels.levels.size());
     if (!is_missing) labels.levels.push_back(composed(cell));
   }
   labels.codes.push_back(codes_[spelling]);
+  if (is_new && !only_empty_is_missing && is_spreadsheet_error(cell)) {
+    mark_fault(labels.codes.size() - 1);
+  }
 }
 
-void ColumnBuilder::add_labels(std::span<const double> numbers) {
+void ColumnBuilder::add_labels(std::span<const double> numbers,
+                               std::span<const double> remainders) {
   std::vector<uint32_t>& codes = column_.labels.codes;
   codes.reserve(numbers.size());
   Dictionary known;
   std::vector<uint32_t> code_of_known;
   for (const double& number : numbers) {
+    if (const size_t row = codes.size(); row < remainders.size() && remainders[row] != 0) {
+      add_label(fmt::format("{}", static_cast<__int128>(number) + std::llround(remainders[row])));
+      continue;
+    }
     const uint32_t place = known.number({reinterpret_cast<const char*>(&number), sizeof number});
     if (place < code_of_known.size()) {
       codes.push_back(code_of_known[place]);
@@ -93,6 +117,8 @@ TableColumn ColumnBuilder::finish(std::string_view name, std::vector<std::string
       !merged.empty()) {
     notes.push_back(fmt::format("In column {}, merged {}.", in_quotes(name), merged));
   }
+  if (!remainders_.empty()) remainders_.resize(numbers_.size());
+  column_.remainders = std::move(remainders_);
   column_.numbers = std::move(numbers_);
   return std::move(column_);
 }
@@ -100,14 +126,17 @@ TableColumn ColumnBuilder::finish(std::string_view name, std::vector<std::string
 std::vector<ColumnBuilder> builders_for(std::span<const std::string> names,
                                         const Request& request) {
   std::vector<ColumnBuilder> builders(names.size());
+  const auto codes = request.na.empty() ? nullptr : std::make_shared<MissingCodes>(request.na);
   for (ColumnBuilder& builder : builders) {
+    builder.missing_codes = codes;
+    builder.labels_are_names = request.is_matrix();
     builder.wants_numbers = request.all_numbers || request.all_either;
     builder.wants_labels_of_text = request.all_either || request.is_matrix();
     builder.is_named_for_numbers = request.is_matrix();
     builder.merges_spellings = !request.is_matrix();  // Dl and dl are different genes
   }
   if (request.first_as_labels && !builders.empty()) {
-    builders[0].wants_labels = true;
+    builders[0].wants_labels = builders[0].labels_are_names = true;
     builders[0].merges_spellings = false;
   }
   for (const Request::Use& use : request.uses) {

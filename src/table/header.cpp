@@ -5,12 +5,13 @@
 #include <unordered_set>
 
 #include "table/cells.hpp"
+#include "table/headings.hpp"
+#include "table/surroundings.hpp"
 #include "table/units.hpp"
 
 namespace restrap {
 namespace {
 
-constexpr size_t kMostRowsAbove = 200;
 constexpr size_t kRowsProfiled = 50;
 
 bool starts_with_hash(const TextRow& row) {
@@ -19,6 +20,13 @@ bool starts_with_hash(const TextRow& row) {
 
 std::string_view without_hash(std::string_view cell) {
   return trimmed(cell.substr(std::min(cell.size(), cell.find_first_not_of('#'))));
+}
+
+bool has_number(const TextRow& row) {
+  for (size_t column = 1; column < row.size(); ++column) {
+    if (looks_like_number(row[column])) return true;
+  }
+  return false;
 }
 
 // The header of numpy's savetxt, "# x y".
@@ -33,11 +41,14 @@ class FrameFinder {
  public:
   FrameFinder(std::span<const TextRow> rows, const Request& request, bool is_grid)
       : rows_(rows), request_(request), is_grid_(is_grid) {
+    frame_.is_grid = is_grid;
+    frame_.end = rows.size();
     frame_.has_comments = !hashes_are_labels();
     for (size_t index = 0; index < rows.size(); ++index) {
       if (!frame_.skips(rows[index])) kept_.push_back(index);
     }
     if (kept_.empty()) return;
+    set_surroundings_aside();
     measure_width();
     profile_columns();
   }
@@ -48,11 +59,7 @@ class FrameFinder {
     if (!find_named_header()) find_likely_header();
     if (frame_.header) {
       frame_.first_data = *frame_.header + 1;
-      const auto next = std::ranges::upper_bound(kept_, *frame_.header);
-      if (next != kept_.end() && is_units_row(rows_[*next], frame_.holds_numbers)) {
-        frame_.units = *next;
-        frame_.first_data = *next + 1;
-      }
+      find_subheadings();
     }
     frame_.names.resize(frame_.width);
     frame_.holds_numbers.resize(frame_.width);
@@ -63,6 +70,40 @@ class FrameFinder {
   enum class Kind : uint8_t { sparse, text, number, truth };
 
   const TextRow& kept(size_t place) const { return rows_[kept_[place]]; }
+
+  std::vector<const TextRow*> rows_below(size_t index) const {
+    std::vector<const TextRow*> below;
+    for (const size_t other : kept_) {
+      if (other > index) below.push_back(&rows_[other]);
+    }
+    return below;
+  }
+
+  void set_surroundings_aside() {
+    const auto [top, end] = bounds_of_table(rows_, kept_, request_);
+    if (end < kept_.size()) frame_.end = kept_[end];
+    if (top > 0) first_row_ = kept_[top - 1] + 1;
+    kept_.resize(end);
+    kept_.erase(kept_.begin(), kept_.begin() + static_cast<ptrdiff_t>(top));
+  }
+
+  void find_subheadings() {
+    const TextRow& header = rows_[*frame_.header];
+    for (auto next = std::ranges::upper_bound(kept_, *frame_.header);
+         next != kept_.end() && frame_.subheadings.size() < kMostSubheadings; ++next) {
+      const TextRow& row = rows_[*next];
+      const bool is_first = frame_.subheadings.empty();
+      const bool follows_heading =
+          !is_first && !is_units_row(rows_[frame_.subheadings.back()], frame_.holds_numbers);
+      if (!((is_first || follows_heading) && is_units_row(row, frame_.holds_numbers)) &&
+          !is_further_header(row, header, follows_heading, frame_.holds_numbers,
+                             rows_below(*next))) {
+        return;
+      }
+      frame_.subheadings.push_back(*next);
+      frame_.first_data = *next + 1;
+    }
+  }
 
   // As with samples #1, #2 and #3, or colours.
   bool hashes_are_labels() const {
@@ -179,26 +220,20 @@ class FrameFinder {
     return !request_.uneven_columns || seen.size() + 1 == kept_.size();
   }
 
-  bool has_wanted_names(const TextRow& row) const {
-    std::vector<std::string> names;
-    for (const std::string_view cell : cells(row)) names.push_back(folded(cell));
-    return std::ranges::all_of(request_.uses, [&](const Request::Use& use) {
-      return std::ranges::find(names, folded(use.column)) != names.end();
-    });
-  }
-
   // The first row with the names asked for, unless another such row below spans the table.
   bool find_named_header() {
     if (request_.uses.empty()) return false;
     std::optional<size_t> partial;
     size_t data_above = 0;
-    for (size_t index = 0; index < std::min(rows_.size(), kMostRowsAbove); ++index) {
+    for (size_t index = first_row_; index < std::min(rows_.size(), first_row_ + kMostRowsAbove);
+         ++index) {
       const TextRow& row = rows_[index];
       if (starts_with_hash(row) && uncommented(row).size() == frame_.width &&
-          has_wanted_names(uncommented(row)) && precedes_data(index)) {
+          has_wanted_names(uncommented(row), request_) && precedes_data(index)) {
         return take_header(index, uncommented(row));
       }
-      if (!row.is_broken && has_wanted_names(row) && (!frame_.skips(row) || precedes_data(index))) {
+      if (!row.is_broken && has_wanted_names(row, request_) &&
+          (!frame_.skips(row) || precedes_data(index))) {
         if (spans_table(row) && data_above < 3) return take_header(index, row);
         if (!partial && data_above == 0) partial = index;
       }
@@ -210,7 +245,31 @@ class FrameFinder {
   }
 
   bool precedes_data(size_t index) const {
-    return index + 1 < rows_.size() && !frame_.skips(rows_[index + 1]) && is_data(rows_[index + 1]);
+    const auto next = std::ranges::upper_bound(kept_, index);
+    if (next == kept_.end()) return false;
+    const bool is_all_text = std::ranges::count(frame_.holds_numbers, true) == 0;
+    return is_data(rows_[*next]) ||
+           (is_all_text && next == kept_.begin() && !has_wanted_names(rows_[*next], request_));
+  }
+
+  // Of the comments that lie on the data and have a word for each column, the first.
+  bool find_commented_header(size_t first_data) {
+    std::optional<size_t> found;
+    for (size_t index = first_data; index-- > 0 && starts_with_hash(rows_[index]);) {
+      const TextRow bare = uncommented(rows_[index]);
+      if (bare.size() != frame_.width || !is_header(bare)) break;
+      found = index;
+    }
+    if (!found || frame_.width == 1) return false;
+    return take_header(*found, is_grid_ ? rows_[*found] : uncommented(rows_[*found]));
+  }
+
+  // With no index before them, the columns keep the names of a file that has no header.
+  void start_without_header(size_t index) {
+    const Numbering numbering = numbers_columns(rows_[index], rows_below(index));
+    frame_.may_number_columns = numbering == Numbering::perhaps;
+    frame_.first_data = numbering == Numbering::surely ? index + 1 : index;
+    if (numbering == Numbering::surely && rows_[index][0].empty()) take_header(index, rows_[index]);
   }
 
   void find_likely_header() {
@@ -218,15 +277,18 @@ class FrameFinder {
     size_t top = 0;
     while (top < end && !spans_table(kept(top)) && !is_data(kept(top))) ++top;
     if (top == end) top = 0;
-    top = past_details(top, end);
-    if (top + 1 < end && repeats_names(kept(top)) && is_header(kept(top + 1))) ++top;
+    if (top + 1 < end && repeats_names(kept(top)) && is_header(kept(top + 1)) &&
+        !is_units_row(kept(top + 1), frame_.holds_numbers)) {
+      ++top;
+    }
 
+    if (is_data(kept(top)) && request_.uses.empty() && find_commented_header(kept_[top])) return;
     if (!is_data(kept(top)) || request_.is_matrix() || has_year_heading(top)) {
       take_header(kept_[top], kept(top));
     } else if (top > 0 && is_header_with_gaps(kept(top - 1))) {
       take_header(kept_[top - 1], kept(top - 1));
     } else {
-      frame_.first_data = kept_[top];
+      start_without_header(kept_[top]);
     }
   }
 
@@ -238,19 +300,7 @@ class FrameFinder {
       if (looks_like_number(row[column]) || is_missing_number(row[column])) return false;
       heads_numbers = true;
     }
-    return heads_numbers && spans_table(row) && !is_units_row(row, frame_.holds_numbers);
-  }
-
-  // Details such as "Operator,Ann" look like a header in a narrow table, but a blank row and the
-  // true header follow them before much data does.
-  size_t past_details(size_t top, size_t end) const {
-    size_t data = 0;
-    for (size_t place = top + 1; place + 1 < end && data < 3; ++place) {
-      const bool follows_gap = rows_[kept_[place] - 1].is_blank();
-      if (follows_gap && 2 * data <= place - top && is_header(kept(place))) return place;
-      data += is_data(kept(place)) ? 1 : 0;
-    }
-    return top;
+    return heads_numbers && spans_table(row);
   }
 
   // As a row of group names over the header does.
@@ -297,6 +347,7 @@ class FrameFinder {
   const Request& request_;
   bool is_grid_;
   Frame frame_;
+  size_t first_row_ = 0;  ///< below any settings
   std::vector<size_t> kept_;
   std::vector<Kind> kinds_;
   mutable std::optional<bool> row_names_;
@@ -307,11 +358,30 @@ class FrameFinder {
 bool Frame::skips(const TextRow& row) const {
   if (row.is_blank()) return true;
   const std::string_view text = row.text();
-  if (text[0] == '#') return has_comments && starts_with_hash(row);
+  if (text[0] == '#') return has_comments && starts_with_hash(row) && !(is_grid && has_number(row));
   if (text[0] == '`') return text.starts_with("```");
   return text.size() > 3 && (text[1] == '-' || text[1] == '=') &&
          (text.find("---") != std::string_view::npos || text[1] == '=') &&
          text.find_first_not_of("-=:+| ") == std::string_view::npos;
+}
+
+bool has_wanted_names(const TextRow& row, const Request& request) {
+  if (request.uses.empty()) return true;
+  std::vector<std::string> names;
+  for (size_t column = 0; column < row.size(); ++column) names.push_back(folded(row[column]));
+  return std::ranges::all_of(request.uses, [&](const Request::Use& use) {
+    return std::ranges::find(names, folded(use.column)) != names.end();
+  });
+}
+
+bool is_data_row(const TextRow& row, const std::vector<bool>& holds_numbers) {
+  bool has_number = false;
+  for (size_t column = 0; column < holds_numbers.size(); ++column) {
+    if (!holds_numbers[column]) continue;
+    if (is_word(row[column])) return false;
+    has_number = has_number || looks_like_number(row[column]);
+  }
+  return has_number || std::ranges::count(holds_numbers, true) == 0;
 }
 
 Frame find_frame(std::span<const TextRow> rows, const Request& request, bool is_grid) {

@@ -16,7 +16,8 @@ void prepare(ColumnBuilder& builder, std::span<const std::string> texts, size_t 
   constexpr size_t kEnoughToTell = 1000;
   StyleEvidence evidence;
   for (const std::string& text : texts.first(std::min(texts.size(), kEnoughToTell))) {
-    evidence.add(trimmed(text));
+    const bool is_code = builder.missing_codes && builder.missing_codes->has_text(trimmed(text));
+    evidence.add(is_code ? "" : trimmed(text));
   }
   builder.prepare(evidence, evidence.style({'.', false}));
   builder.reserve(rows);
@@ -74,20 +75,40 @@ TableColumn view(const Column::Coded& coded, ColumnBuilder& builder, std::string
   return column;
 }
 
-TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::string_view name,
+Values without_codes(const Column::Converted& converted, const MissingCodes* codes) {
+  if (codes == nullptr || codes->numbers().empty()) return Values(converted.values);
+  std::vector<double> kept(converted.values.begin(), converted.values.end());
+  for (const double code : codes->numbers()) {
+    std::ranges::replace(kept, rounded_to_bits(code, converted.bits), kNaN);
+  }
+  return kept;
+}
+
+TableColumn view(const Column::Converted& converted, ColumnBuilder& builder, std::string_view name,
                  std::vector<std::string>& notes) {
-  if (builder.wants_labels) builder.add_labels(numbers);
+  const bool is_used = builder.wants_numbers || builder.wants_labels;
+  const Values numbers = without_codes(converted, is_used ? builder.missing_codes.get() : nullptr);
+  if (builder.wants_labels) {
+    builder.add_labels(builder.labels_are_names ? converted.values : numbers, converted.remainders);
+  }
   TableColumn column = builder.finish(name, notes);
-  column.numbers = Values(numbers);
+  column.numbers = numbers;
+  column.remainders = Values(converted.remainders);
+  column.bits = converted.bits;
   column.has_number = true;
   if (builder.wants_numbers && !all_finite(numbers)) {
-    const auto infinite = std::ranges::find_if(numbers, [](double x) { return std::isinf(x); });
+    const auto* infinite = std::ranges::find_if(numbers, [](double x) { return std::isinf(x); });
     if (infinite != numbers.end()) {
       column.first_text = {static_cast<size_t>(infinite - numbers.begin()),
                            fmt::format("{}", *infinite)};
     }
   }
   return column;
+}
+
+TableColumn view(std::span<const double> numbers, ColumnBuilder& builder, std::string_view name,
+                 std::vector<std::string>& notes) {
+  return view(Column::Converted{numbers}, builder, name, notes);
 }
 
 TableColumn view(const Column::Cells& made, ColumnBuilder& builder, std::string_view name,
@@ -114,6 +135,12 @@ std::optional<Column::Coded> first_cells(Column::Coded coded, size_t rows) {
   return coded;
 }
 
+std::optional<Column::Converted> first_cells(Column::Converted converted, size_t rows) {
+  converted.values = converted.values.first(rows);
+  if (!converted.remainders.empty()) converted.remainders = converted.remainders.first(rows);
+  return converted;
+}
+
 std::optional<Column::Cells> first_cells(const Column::Deferred& deferred, size_t rows) {
   if (deferred.peek) return deferred.peek(rows);
   return std::visit([&](auto cells) { return Column::Cells(*first_cells(cells, rows)); },
@@ -123,9 +150,13 @@ std::optional<Column::Cells> first_cells(const Column::Deferred& deferred, size_
 void pad(TableColumn& column, const ColumnBuilder& builder, size_t rows) {
   if (builder.wants_labels) column.labels.codes.resize(rows, Labels::kMissing);
   if (!builder.wants_numbers) return;
-  std::vector<double> numbers(column.numbers.begin(), column.numbers.end());
-  numbers.resize(rows, kNaN);
-  column.numbers = std::move(numbers);
+  const auto padded = [rows](const Values& values, double filler) {
+    std::vector<double> longer(values.begin(), values.end());
+    longer.resize(rows, filler);
+    return longer;
+  };
+  column.numbers = padded(column.numbers, kNaN);
+  if (!column.remainders.empty()) column.remainders = padded(column.remainders, 0);
 }
 
 size_t length(const Column& column) {
@@ -137,9 +168,11 @@ bool is_index(const Column& column) {
   return deferred != nullptr && deferred->is_index;
 }
 
-OtherColumn as_other(const Column& column, size_t all_rows) {
-  const auto read = [column](size_t rows, bool with_numbers) -> std::optional<TableColumn> {
+OtherColumn as_other(const Column& column, size_t all_rows,
+                     const std::shared_ptr<const MissingCodes>& codes) {
+  const auto read = [column, codes](size_t rows, bool with_numbers) -> std::optional<TableColumn> {
     ColumnBuilder builder;
+    builder.missing_codes = codes;
     builder.wants_labels = true;
     builder.wants_numbers = with_numbers;
     std::vector<std::string> unsaid;
@@ -186,12 +219,13 @@ Table view_columns(std::span<const Column> all_columns, const Request& request) 
     if (length(columns[i]) < rows) pad(viewed.back(), builders[i], rows);
   }
   std::vector<OtherColumn> others;
+  const auto codes = builders.empty() ? nullptr : builders[0].missing_codes;
   for (const Column& column : all_columns) {
     if (is_index(column) && request.keeps_whole != nullptr)
-      others.push_back(as_other(column, rows));
+      others.push_back(as_other(column, rows, codes));
   }
   for (const size_t place : places_of_others(names, request)) {
-    others.push_back(as_other(columns[place], rows));
+    others.push_back(as_other(columns[place], rows, codes));
   }
   Table table("the data", std::move(names), std::move(viewed), rows, {});
   table.notes = std::move(notes);

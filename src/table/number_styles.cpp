@@ -14,6 +14,7 @@ void StyleEvidence::add(std::string_view cell) {
     const bool has_point = cell.find('.') != std::string_view::npos;
     has_point_ = has_point_ || has_point;
     has_doubtful_comma_ = has_doubtful_comma_ || (readings.is_ambiguous() && !has_point);
+    has_brackets_ = has_brackets_ || cell.find('(') != std::string_view::npos;
     ++numbers_;
     bits_ += cell == "0" || cell == "1" ? 1 : 0;
     points_ += readings.with_comma ? 0 : 1;

@@ -19,6 +19,8 @@ class StyleEvidence {
   bool is_empty() const { return filled_ == 0; }
   bool is_mostly_filled() const { return filled_ > 4 * empty_ || (filled_ > 1 && empty_ == 1); }
   bool has_point() const { return has_point_; }
+  /// A negative number such as (1.50).
+  bool has_brackets() const { return has_brackets_; }
   /// A number such as 1,234.
   bool has_doubtful_comma() const { return has_doubtful_comma_; }
   bool is_numeric() const { return numbers_ > words_ + truths_; }
@@ -39,6 +41,7 @@ class StyleEvidence {
   size_t truths_ = 0;
   size_t words_ = 0;
   bool has_point_ = false;
+  bool has_brackets_ = false;
   bool has_doubtful_comma_ = false;
   bool has_plain_truth_word_ = false;
   std::string_view symbol_;

@@ -3,10 +3,14 @@
 #include <expat.h>
 #include <minizip/unzip.h>
 
+#include <algorithm>
+#include <array>
 #include <cstdio>
+#include <filesystem>
 #include <new>
 #include <utility>
 
+#include "support/text.hpp"
 #include "table/deferred_failure.hpp"
 #include "table/limits.hpp"
 
@@ -64,6 +68,13 @@ std::string_view Element::operator[](std::string_view attribute) const {
   return "";
 }
 
+// Zip libraries on Windows write backslashes.
+std::string part_name(std::string_view reference, std::string_view folder) {
+  std::string path(reference);
+  std::ranges::replace(path, '\\', '/');
+  return (std::filesystem::path("/") / folder / path).lexically_normal().relative_path();
+}
+
 Package::Package(std::string bytes, std::string source)
     : bytes_(std::move(bytes)), source_(std::move(source)), zip_(nullptr, unzClose) {
   zlib_filefunc64_def access{};
@@ -76,10 +87,20 @@ Package::Package(std::string bytes, std::string source)
   if (!zip_) refuse_as_damaged();
 }
 
+bool Package::locate(const std::string& part) {
+  std::array<char, 512> name{};
+  for (int status = unzGoToFirstFile(zip_.get()); status == UNZ_OK;
+       status = unzGoToNextFile(zip_.get())) {
+    unzGetCurrentFileInfo64(zip_.get(), nullptr, name.data(), name.size() - 1, nullptr, 0, nullptr,
+                            0);
+    if (same_ignoring_case(part_name(name.data()), part)) return true;
+  }
+  return false;
+}
+
 bool Package::read(const std::string& part, const XmlReader& reader) {
-  constexpr int kAnyCase = 2;
   constexpr int kPiece = 1 << 16;
-  if (unzLocateFile(zip_.get(), part.c_str(), kAnyCase) != UNZ_OK) return false;
+  if (!locate(part)) return false;
   if (unzOpenCurrentFile(zip_.get()) != UNZ_OK) refuse_as_damaged();
   const std::unique_ptr<XML_ParserStruct, void (*)(XML_Parser)> parser(XML_ParserCreate(nullptr),
                                                                        XML_ParserFree);

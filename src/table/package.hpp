@@ -23,6 +23,9 @@ struct XmlReader {
   std::function<void(std::string_view name, std::string_view text)> close{};
 };
 
+/// A part's name from the root, for a reference to it from a folder that is empty or ends in "/".
+std::string part_name(std::string_view reference, std::string_view folder = "");
+
 /// A zip file of XML parts, as Office files are.
 class Package {
  public:
@@ -37,6 +40,8 @@ class Package {
   [[noreturn]] void refuse_as_damaged() const;
 
  private:
+  bool locate(const std::string& part);
+
   std::string bytes_;
   std::string source_;
   std::unique_ptr<void, int (*)(void*)> zip_;

@@ -22,7 +22,7 @@ struct Trial {
       is_cut_short = true;  // if the fault is real, reading the file reports it
     }
     frame = find_frame(rows, request, false);
-    for (size_t index = frame.first_data; index < rows.size(); ++index) {
+    for (size_t index = frame.first_data; index < frame.end; ++index) {
       const TextRow& row = rows[index];
       if (frame.skips(row)) continue;
       const bool fits = !row.is_broken && row.extent() <= frame.width &&
@@ -50,8 +50,10 @@ struct Trial {
 
   template <class Test>
   size_t count_data(Test test) const {
-    return std::count_if(rows.begin() + static_cast<ptrdiff_t>(frame.first_data), rows.end(),
-                         [&](const TextRow& row) { return !frame.skips(row) && test(row); });
+    return std::count_if(
+        rows.begin() + static_cast<ptrdiff_t>(frame.first_data),
+        rows.begin() + static_cast<ptrdiff_t>(std::max(frame.first_data, frame.end)),
+        [&](const TextRow& row) { return !frame.skips(row) && test(row); });
   }
 
   Separator separator;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <vector>
 
 #include "support/decimals.hpp"
@@ -40,6 +41,16 @@ double median_of(std::span<const double> numbers) {
   return (sorted[(sorted.size() - 1) / 2] + sorted[sorted.size() / 2]) / 2;
 }
 
+bool is_total(std::string_view word) {
+  return is_one_of(word, {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale"});
+}
+
+std::string_view last_word_of(std::string_view label) {
+  size_t start = label.size();
+  while (start > 0 && label[start - 1] != ' ' && label[start - 1] != '_') --start;
+  return label.substr(start);
+}
+
 constexpr double kSlack = 1e-9;
 
 }  // namespace
@@ -47,14 +58,21 @@ constexpr double kSlack = 1e-9;
 bool names_total_or_mean(std::string_view label) {
   if (label.size() < 3 || label[0] < 'A') return false;
   if (label.ends_with(':')) label.remove_suffix(1);
-  const auto is_total = [](std::string_view word) {
-    return is_one_of(word, {"total", "totals", "subtotal", "sum", "summe", "gesamt", "totale"});
-  };
-  size_t last_word = label.size();
-  while (last_word > 0 && label[last_word - 1] != ' ' && label[last_word - 1] != '_') --last_word;
-  const std::string_view last = label.substr(last_word);
+  const std::string_view last = last_word_of(label);
   return is_total(last) || is_one_of(last, {"mean", "average", "avg", "mittelwert", "moyenne"}) ||
-         (last_word > 0 && is_total(label.substr(0, label.find(' '))));
+         (last.size() < label.size() && is_total(label.substr(0, label.find(' '))));
+}
+
+bool only_mentions_total(std::string_view label) {
+  if (label.ends_with(':') || is_total(label) ||
+      is_one_of(label.substr(0, 6), {"grand ", "grand_"}))
+    return false;
+  return is_total(last_word_of(label)) || is_total(label.substr(0, label.find(' ')));
+}
+
+bool may_name_total(std::string_view label) {
+  return is_one_of(label.substr(0, label.find(' ')),
+                   {"all", "overall", "aggregate", "aggregated", "combined", "global", "world"});
 }
 
 Summary summary_named(std::string_view label) {
@@ -82,6 +100,20 @@ bool is_summary_of(double value, std::span<const double> numbers) {
   const double allowed = rounding_of({&value, 1}) + kSlack * tally.largest;
   return is_sum_of(value, numbers) || std::abs(value - tally.sum / tally.count) <= allowed ||
          std::abs(value - median_of(numbers)) <= allowed;
+}
+
+double odds_of_sum(double value, std::span<const double> numbers) {
+  const Tally tally(numbers);
+  if (!(std::abs(value) > tally.largest) || !is_sum_of(value, numbers)) return 0;
+  int64_t step = 0;
+  const auto factor = decimal_factor(numbers);
+  for (const double number : factor ? numbers : std::span<const double>()) {
+    if (!std::isnan(number)) step = std::gcd(step, std::llround(number * *factor));
+  }
+  const double grain = factor ? static_cast<double>(step) / *factor : kSlack * tally.size;
+  // Only what it adds to the largest of them shows anything.
+  return (std::abs(value) - tally.largest) / (grain + 2 * std::abs(value - tally.sum)) *
+         std::min(tally.count - 1, 10.0);
 }
 
 bool is_surely_sum_of(double value, std::span<const double> numbers) {

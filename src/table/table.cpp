@@ -15,19 +15,20 @@
 namespace restrap {
 namespace {
 
+constexpr std::string_view kUnsavedFormula =
+    "which is a formula with no saved value. Open the file in a spreadsheet program, have it "
+    "recalculate, and save it.";
+
 std::string remedy_for_text(std::string_view name, const TableColumn& column, bool is_file) {
   const TableColumn::Cell& cell = *column.first_text;
-  if (is_file && cell.text.starts_with('=')) {
-    return "which is a formula with no saved value. Open the file in a spreadsheet program, have "
-           "it recalculate, and save it.";
-  }
+  if (is_file && cell.text.starts_with('=')) return std::string(kUnsavedFormula);
   const std::string start = "which is not a finite number. ";
   if (!column.has_number) {
     return start + fmt::format("A text column can be compared, as in mean({} == \"{}\").",
                                printable(name), printable(cell.text.substr(0, 40)));
   }
   const bool may_be_heading = is_file && cell.row < 5 && !looks_like_number(cell.text);
-  return start + "Correct the cell, or empty it to leave that row out." +
+  return start + "Correct the cell. To leave that row out, empty it or give its text to --na." +
          (may_be_heading ? " If that line is the header, name its column in the formula." : "");
 }
 
@@ -56,7 +57,7 @@ Table read_file(const File& file, const Request& request) {
   if (file.decimal && file.decimal != '.' && file.decimal != ',') {
     fail("The decimal mark must be a point or a comma.");
   }
-  Bytes bytes(file.path);
+  Bytes bytes(file.path, file.poll);
   refuse_other_formats(bytes);
   const bool is_zip = bytes.starts_with("PK\3\4");
   return is_zip ? read_workbook(bytes, file, request) : read_delimited(bytes, file, request);
@@ -117,6 +118,17 @@ const Values& Table::numbers(std::string_view name) const {
   return found.numbers;
 }
 
+const Labels& Table::labels(std::string_view name) const {
+  const TableColumn& found = column(name);
+  if (const auto& cell = found.first_fault) {
+    fail("Column {} has {} in {}, {}", in_quotes(name), in_quotes(cell->text), place(cell->row),
+         cell->text.starts_with('=')
+             ? kUnsavedFormula
+             : "which is a formula's error, not a label. Correct it, or give its text to --na.");
+  }
+  return found.labels;
+}
+
 std::span<const OtherColumn> Table::others() const {
   return others_ ? std::span(*others_) : std::span<const OtherColumn>();
 }
@@ -130,7 +142,9 @@ std::string Table::place(size_t row) const {
                         : fmt::format("line {} of {}", lines_[row], source_);
 }
 
-Table load_table(const Data& data, const Request& request) {
+Table load_table(const Data& data, const Request& asked) {
+  Request request = asked;
+  request.na = data.na;
   if (const auto* file = std::get_if<File>(&data.source())) return read_file(*file, request);
   return view_columns(std::get<std::vector<Column>>(data.source()), request);
 }

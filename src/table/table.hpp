@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "restrap/data.hpp"
+#include "support/precision.hpp"
 #include "support/values.hpp"
 
 namespace restrap {
@@ -51,6 +52,10 @@ struct TableColumn {
   bool is_dated = false;     ///< likewise
   /// Of a category whose owner put its levels in an order, the first that occurs.
   std::optional<std::string> first_level{};
+  /// Among labels, the first cell in which a spreadsheet has no value to show.
+  std::optional<Cell> first_fault{};
+  Values remainders{};     ///< what each of `numbers` lacks of a long whole number, if any does
+  int bits = kDoubleBits;  ///< the precision that the caller holds the numbers in
 };
 
 /// The columns that a verb will use, and how. Nothing else is kept.
@@ -75,6 +80,8 @@ struct Request {
   /// If it is set, the table offers its other columns too. Of a long file it keeps only their first
   /// rows, but for the columns that this picks by name and a few that lie in runs.
   bool (*keeps_whole)(std::string_view name) = nullptr;
+  std::span<const std::string>
+      na{};  ///< further missing values, which `load_table` takes from the data
 
   /// Of features by samples, in which any column of text may name the rows.
   bool is_matrix() const { return first_as_labels && all_numbers; }
@@ -94,7 +101,8 @@ class Table {
   std::optional<size_t> find(std::string_view name) const;
   const TableColumn& column(std::string_view name) const;
   const TableColumn& column(size_t index) const { return columns_[index]; }
-  const Labels& labels(std::string_view name) const { return column(name).labels; }
+  /// The column's labels. A spreadsheet's error among them is an error.
+  const Labels& labels(std::string_view name) const;
   /// The column's numbers. Text among them is an error.
   const Values& numbers(std::string_view name) const;
   /// The columns that the request did not name, if it set `keeps_whole`. A file's row names and a
@@ -117,6 +125,6 @@ class Table {
 };
 
 /// Reads a file, or views columns in memory.
-Table load_table(const Data& data, const Request& request);
+Table load_table(const Data& data, const Request& asked);
 
 }  // namespace restrap

@@ -4,15 +4,27 @@
 #include <utility>
 
 #include "support/fail.hpp"
+#include "table/limits.hpp"
+#include "table/surroundings.hpp"
 
 namespace restrap {
 namespace {
 
 constexpr std::string_view kRowNames = "row";
 
-std::string lines_text(const TextRow& first, const TextRow& last) {
-  return first.line == last.line ? fmt::format("line {}", first.line)
-                                 : fmt::format("lines {} to {}", first.line, last.line);
+// Codes such as "Undetermined" would pass for headings.
+std::vector<TextRow> without_codes(std::span<const TextRow> rows, const Request& request) {
+  const MissingCodes codes(request.na);
+  std::vector<TextRow> masked(rows.begin(), rows.end());
+  for (size_t index = 0; index < rows.size(); ++index) {
+    masked[index].clear();
+    masked[index].is_broken = rows[index].is_broken;
+    for (size_t column = 0; column < rows[index].size(); ++column) {
+      const std::string_view cell = rows[index][column];
+      masked[index].add(codes.has_text(cell) && is_word(cell) ? "NA" : cell);
+    }
+  }
+  return masked;
 }
 
 }  // namespace
@@ -24,19 +36,27 @@ void TableBuilder::add(TextRow& row) {
   constexpr size_t kFewestRows = 8;
   constexpr size_t kMostRows = 1000;
   constexpr size_t kEnoughText = 1U << 18U;
-  if (totals_) return hold(row);
+  if (body_) return body_->add(row);
   if (row.is_blank() && (first_rows_.empty() || first_rows_.back().is_blank())) return;
   first_size_ += row.text().size() + row.size();
   first_rows_.push_back(row);
-  if (first_rows_.size() >= (first_size_ > kEnoughText ? kFewestRows : kMostRows)) start();
+  // Long lines of settings must not use up the room before the table starts.
+  plain_rows_ = is_marked_as_note(row) && first_size_ < kLongestLine ? 0 : plain_rows_ + 1;
+  if (first_rows_.size() >= kMostRows || (first_size_ > kEnoughText && plain_rows_ >= kFewestRows))
+    start();
 }
 
 void TableBuilder::start() {
-  frame_ = find_frame(first_rows_, request_, !origin_.separator);
+  const auto masked =
+      request_.na.empty() ? std::vector<TextRow>() : without_codes(first_rows_, request_);
+  const std::span<const TextRow> seen = masked.empty() ? first_rows_ : masked;
+  frame_ = find_frame(seen, request_, !origin_.separator);
   const auto data = std::span(first_rows_).subspan(frame_.first_data);
   std::vector<StyleEvidence> evidence(frame_.width);
-  for (const TextRow& row : data) {
-    if (frame_.skips(row)) continue;
+  for (size_t index = frame_.first_data; index < seen.size(); ++index) {
+    const TextRow& row = seen[index];
+    if (frame_.skips(row) || (index >= frame_.end && !is_data_row(row, frame_.holds_numbers)))
+      continue;
     for (size_t cell = 0; cell < frame_.width; ++cell) {
       evidence[cell].add(row[cell]);
     }
@@ -55,7 +75,21 @@ void TableBuilder::start() {
   for (const size_t cell : wanted_) builders_[cell].reserve(room);
   lines_.reserve(room);
   totals_.emplace(builders_, data, frame_.holds_numbers, origin_.source);
-  for (TextRow row : data) hold(row);
+  body_.emplace(frame_, first_rows_,
+                BodyRows::Rules{origin_.source, origin_.separator, request_.uneven_columns,
+                                blanks_are_missing()},
+                [this](TextRow& row) { hold(row); });
+  for (TextRow row : data) body_->add(row);
+}
+
+// In a file of one column, that is how a missing value is saved, unless every line has a blank one.
+bool TableBuilder::blanks_are_missing() const {
+  if (columns_.size() > 1 || sets_row_names_aside_) return false;
+  const auto data = std::span(first_rows_).subspan(frame_.first_data);
+  const auto are_neighbours = [](const TextRow& a, const TextRow& b) {
+    return !a.is_blank() && !b.is_blank();
+  };
+  return std::ranges::adjacent_find(data, are_neighbours) != data.end();
 }
 
 // Row names are a column only to those who ask for them, so that they never pass for a measure.
@@ -101,6 +135,7 @@ void TableBuilder::choose_styles(std::span<const StyleEvidence> evidence) {
   std::vector<size_t> with_commas;
   std::vector<size_t> grouped;
   std::vector<size_t> percentages;
+  std::vector<size_t> bracketed;
   for (size_t cell = 0; cell < frame_.width; ++cell) {
     NumberStyle style = evidence[cell].style(of_file);
     // A worksheet's own numbers have a point, whatever its cells of text have.
@@ -109,6 +144,7 @@ void TableBuilder::choose_styles(std::span<const StyleEvidence> evidence) {
     builders_[cell].prepare(evidence[cell], style);
     if (!builders_[cell].wants_numbers || !evidence[cell].is_numeric()) continue;
     if (style.symbol == "%") percentages.push_back(cell);
+    if (evidence[cell].has_brackets()) bracketed.push_back(cell);
     if (origin_.decimal) continue;
     if (style.decimal == ',') with_commas.push_back(cell);
     if (style.decimal == '.' && evidence[cell].has_doubtful_comma()) grouped.push_back(cell);
@@ -116,6 +152,7 @@ void TableBuilder::choose_styles(std::span<const StyleEvidence> evidence) {
   note(with_commas, "the comma is read as the decimal mark");
   note(grouped, "the comma is read as grouping thousands");
   note(percentages, "50% is read as 0.5");
+  note(bracketed, "(5) is read as -5");
 }
 
 void TableBuilder::choose_others() {
@@ -155,65 +192,31 @@ void TableBuilder::note_what_is_above() {
   const auto is_title = [&](const TextRow& row) { return !frame_.skips(row); };
   if (const auto first = std::ranges::find_if(above, is_title); first != above.end()) {
     const TextRow& last = *std::find_if(above.rbegin(), above.rend(), is_title);
-    notes_.push_back(fmt::format("Left out {} of {}, above the table: {}.",
-                                 lines_text(*first, last), origin_.source, first->shown()));
+    notes_.push_back(left_out(*first, last, origin_.source, "above the table"));
   }
-  if (frame_.units) {
-    const TextRow& row = first_rows_[*frame_.units];
-    notes_.push_back(fmt::format("Left out line {} of {}, a row of units: {}.", row.line,
-                                 origin_.source, row.shown()));
+  for (const size_t index : frame_.subheadings) {
+    const TextRow& row = first_rows_[index];
+    notes_.push_back(left_out(row, row, origin_.source, "a row of units or of further headings"));
   }
+  if (!frame_.may_number_columns) return;
+  const TextRow& first = first_rows_[frame_.first_data];
+  notes_.push_back(fmt::format(
+      "Line {} of {} is {}, and is read as data. If it only numbers the columns, delete it.",
+      first.line, origin_.source, first.shown()));
 }
 
 void TableBuilder::hold(TextRow& row) {
-  if (frame_.skips(row)) return check_skipped(row);
-  if (frame_.header && row.text() == first_rows_[*frame_.header].text() &&
-      row[0] == first_rows_[*frame_.header][0] && !looks_like_number(row[row.extent() - 1]) &&
-      frame_.width > 1) {
-    ++repeated_headers_;
-    return;
-  }
-  check_cells(row);
   TextRow& slot = last_rows_[held_++ % kHeldBack];
   if (held_ > kHeldBack) keep(slot);
   slot.swap(row);
 }
 
-// "#7,1.5" among "a6,1.2" and "a8,1.9" could be a sample, or one that was struck out.
-void TableBuilder::check_skipped(const TextRow& row) const {
-  const std::string_view first = row[0];
-  if (!first.starts_with('#') || first.starts_with("# ") || frame_.holds_numbers[0]) return;
-  if (row.size() != frame_.width && origin_.separator) return;
-  for (size_t cell = 1; cell < frame_.width; ++cell) {
-    if (!frame_.holds_numbers[cell] || !looks_like_number(row[cell])) continue;
-    if (first == "#" && origin_.separator == kSpaces) return;
-    fail(
-        "Line {} of {} is {}, which could be data or a comment. For data, remove the #. For a "
-        "comment, put a space after it.",
-        row.line, origin_.source, row.shown());
-  }
-}
-
-void TableBuilder::check_cells(const TextRow& row) const {
-  if (row.is_broken) {
-    fail("Line {} of {} has text after a closing quote. Within quotes, write a quote twice.",
-         row.line, origin_.source);
-  }
-  if (row.size() == frame_.width || !origin_.separator) return;
-  const bool is_short = row.size() < frame_.width;
-  // Among spaces, nothing shows which cell is the empty one.
-  const bool has_gaps = is_aligned(*origin_.separator);
-  if (is_short && request_.uneven_columns && !has_gaps) return;
-  const size_t last = row.extent() - 1;
-  if (!is_short && last < frame_.width && (!frame_.header || !frame_.names[last].empty())) return;
-  std::string_view remedy = "Put quotes around a cell that has the separator in it";
-  if (is_short) remedy = has_gaps ? "Write NA for a missing value" : "Give it the missing cells";
-  fail("Line {} of {} has {}, but the table has {}: {}. {}, or start the line with # to skip it.",
-       row.line, origin_.source, counted(static_cast<double>(row.size()), "cell"),
-       counted(static_cast<double>(frame_.width), "column"), row.shown(), remedy);
-}
-
 void TableBuilder::keep(const TextRow& row) {
+  for (uint32_t above = row.blanks_above; above > 0; --above) {
+    TextRow blank;
+    blank.line = row.line - above;
+    keep(blank);
+  }
   totals_->watch(row, lines_.size());
   for (const size_t cell : wanted_) builders_[cell].add(row[cell]);
   spare_.add(row);
@@ -229,13 +232,15 @@ void TableBuilder::keep_last_rows() {
   const size_t labelled = totals_->count_labelled(rows.subspan(held_ > kHeldBack ? 0 : 1));
   const auto closing = rows.last(std::max<size_t>(labelled, 1));
   for (const TextRow& row : rows.first(rows.size() - closing.size())) keep(row);
-  if (labelled == 0 && !totals_->is_bare_total(closing[0])) keep(closing[0]);
+  if (labelled > 0) totals_->check_watched(lines_);  // a subtotal would explain a wrong total
+  if (labelled > 0 ? totals_->are_summaries(closing, lines_)
+                   : totals_->is_total(closing[0], lines_)) {
+    notes_.push_back(
+        left_out(closing[0], closing.back(), origin_.source, "a summary of the rows above"));
+  } else {
+    for (const TextRow& row : closing) keep(row);
+  }
   totals_->check_watched(lines_);
-  if (lines_.size() == held_) return;
-  totals_->check(closing);
-  notes_.push_back(fmt::format("Left out {} of {}, a summary of the rows above: {}.",
-                               lines_text(closing[0], closing.back()), origin_.source,
-                               closing[0].shown()));
 }
 
 // A merged label is true of each of its rows, but a merged number was measured only once.
@@ -252,20 +257,21 @@ void TableBuilder::apply(const Layout& layout) {
       fail("{} has merged cells that overlap.", origin_.source);
     builders_[column].fill_down(first - lines_.begin(), end - lines_.begin());
   }
+  for (const auto [column, line] : layout.faults) {
+    const auto found = std::ranges::lower_bound(lines_, line);
+    if (column >= frame_.width || found == lines_.end() || *found != line) continue;
+    if (builders_[column].wants_labels) builders_[column].mark_fault(found - lines_.begin());
+  }
   std::vector<size_t> timed;
   std::ranges::set_intersection(wanted_, layout.columns_of_seconds, std::back_inserter(timed));
   note(timed, "times and durations are read as seconds");
 }
 
 Table TableBuilder::finish(const Layout& layout) {
-  if (!totals_) start();
+  if (!body_) start();
   keep_last_rows();
   apply(layout);
-  if (repeated_headers_ > 0) {
-    notes_.push_back(fmt::format("Left out {} of the header in {}.",
-                                 counted(static_cast<double>(repeated_headers_), "repeat"),
-                                 origin_.source));
-  }
+  std::ranges::move(body_->finish(), std::back_inserter(notes_));
   std::vector<TableColumn> columns;
   for (size_t index = 0; index < columns_.size(); ++index) {
     columns.push_back(builders_[columns_[index]].finish(names_[index], notes_));

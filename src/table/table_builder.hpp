@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "table/body_rows.hpp"
 #include "table/column_builder.hpp"
 #include "table/header.hpp"
 #include "table/spare_cells.hpp"
@@ -32,7 +33,13 @@ class TableBuilder {
       size_t first_line;
       size_t last_line;
     };
+    /// A formula with an error for its value, or with none.
+    struct Fault {
+      size_t column;
+      size_t line;
+    };
     std::vector<Merge> merges;
+    std::vector<Fault> faults;
     std::set<size_t> columns_of_seconds;
   };
 
@@ -49,12 +56,11 @@ class TableBuilder {
   void choose_columns(std::span<const StyleEvidence> evidence);
   void choose_styles(std::span<const StyleEvidence> evidence);
   void choose_others();
+  bool blanks_are_missing() const;
   void check_replicates(std::span<const StyleEvidence> evidence) const;
   void note_what_is_above();
   void note(std::span<const size_t> cells, std::string_view what);
   void hold(TextRow& row);
-  void check_skipped(const TextRow& row) const;
-  void check_cells(const TextRow& row) const;
   void keep(const TextRow& row);
   void keep_last_rows();
   void apply(const Layout& layout);
@@ -63,12 +69,13 @@ class TableBuilder {
   const Request& request_;
   std::vector<TextRow> first_rows_;
   size_t first_size_ = 0;
+  size_t plain_rows_ = 0;  ///< among them, since the last that looks like a setting
   std::array<TextRow, kHeldBack> last_rows_;
   size_t held_ = 0;
-  size_t repeated_headers_ = 0;
 
   Frame frame_;
-  std::optional<Totals> totals_;         ///< set once the first rows have been read
+  std::optional<BodyRows> body_;  ///< set once the first rows have been read
+  std::optional<Totals> totals_;
   std::vector<ColumnBuilder> builders_;  ///< one for each cell of a row
   std::vector<size_t> columns_;          ///< the cells that are the table's columns
   std::vector<size_t> wanted_;           ///< those of them that are kept

@@ -13,8 +13,9 @@ namespace restrap {
 /// One row of a file as cells of text, without the spaces around them.
 class TextRow {
  public:
-  uint32_t line = 0;       ///< on which it starts
-  bool is_broken = false;  ///< text follows a closing quote, so its cells are not to be trusted
+  uint32_t line = 0;          ///< on which it starts
+  uint32_t blanks_above = 0;  ///< blank lines that stand for missing values
+  bool is_broken = false;     ///< text follows a closing quote, so its cells are not to be trusted
 
   size_t size() const { return ends_.size(); }
   /// Empty beyond the last cell.
@@ -48,6 +49,7 @@ class TextRow {
   }
   void swap(TextRow& other) noexcept {
     std::swap(line, other.line);
+    std::swap(blanks_above, other.blanks_above);
     std::swap(is_broken, other.is_broken);
     std::swap(used_, other.used_);
     text_.swap(other.text_);

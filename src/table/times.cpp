@@ -71,7 +71,7 @@ std::optional<double> seconds_since_1970(const std::string& level, std::string_v
                                          std::chrono::month(fields.tm_mon + 1),
                                          std::chrono::day(fields.tm_mday));
   const auto clock = time_of_day(rest);
-  if (!date.ok() || !clock) return std::nullopt;
+  if (!date.ok() || !clock || std::abs(*clock) > 2 * 86400) return std::nullopt;
   return 86400.0 * static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) +
          *clock;
 }
@@ -107,7 +107,51 @@ std::vector<double> in_each_row(const Labels& labels, std::span<const double> of
   return times;
 }
 
+// Only the order of times matters, so ranks can stand for those that a double cannot hold.
+std::vector<double> exact_ranks(const TableColumn& column) {
+  const auto time_in = [&](Row row) {
+    return std::pair(column.numbers[row], column.remainders[row]);
+  };
+  std::vector<Row> rows;
+  for (Row row = 0; row < column.numbers.size(); ++row) {
+    if (!std::isnan(column.numbers[row])) rows.push_back(row);
+  }
+  std::ranges::sort(rows, {}, time_in);
+  std::vector<double> ranks(column.numbers.size(), kNaN);
+  double rank = 0;
+  for (size_t i = 0; i < rows.size(); ++i) {
+    rank += i > 0 && time_in(rows[i]) != time_in(rows[i - 1]) ? 1 : 0;
+    ranks[rows[i]] = rank;
+  }
+  return ranks;
+}
+
 }  // namespace
+
+std::optional<double> iso_date(const std::string& text) {
+  return seconds_since_1970(text, kDateFormats[0]);
+}
+
+std::optional<double> iso_duration(const std::string& text) {
+  if (!text.starts_with('P')) return seconds_since_1970(text, "");
+  constexpr std::string_view kUnits = "DHMS";
+  constexpr std::array kSeconds = {86400, 3600, 60, 1};
+  double seconds = 0;
+  for (std::string_view rest = std::string_view(text).substr(1); !rest.empty();) {
+    if (rest.starts_with('T')) rest.remove_prefix(1);
+    const size_t end = rest.find_first_of(kUnits);
+    if (end == std::string_view::npos) return std::nullopt;
+    seconds += plain_value(rest.substr(0, end), '.') * kSeconds[kUnits.find(rest[end])];
+    rest.remove_prefix(end + 1);
+  }
+  return std::isfinite(seconds) ? std::optional(seconds) : std::nullopt;
+}
+
+Values times_of_rows(const Table& table, std::string_view column) {
+  const TableColumn& found = table.column(column);
+  if (found.first_text) return in_each_row(found.labels, times_of_levels(table, column));
+  return found.remainders.empty() ? found.numbers : exact_ranks(found);
+}
 
 std::optional<std::vector<double>> times_in(const TableColumn& column) {
   const std::vector<std::string>& levels = column.labels.levels;

@@ -31,7 +31,7 @@ bool is_unit(std::string_view cell) {
   if ((cell.starts_with('(') && cell.ends_with(')')) ||
       (cell.starts_with('[') && cell.ends_with(']'))) {
     const std::string_view inside = cell.substr(1, cell.size() - 2);
-    return inside == "1" || !looks_like_number(inside);  // accountants write -5 as (5)
+    return inside == "1" || !looks_like_number(inside);
   }
   std::string text = folded(cell);
   if (text == symbol_of(text) || text.starts_with("\u00B0") || text == "a.u.") return true;
@@ -58,7 +58,7 @@ bool is_units_row(const TextRow& row, const std::vector<bool>& holds_numbers) {
     if (!holds_numbers[column]) {
       has_labels = true;
       is_labelled = is_labelled || !(cell.empty() || cell == "-");
-    } else if (cell == "-") {
+    } else if (cell == "-" || cell == "(1)") {  // no unit, or an accountant's -1
       ++dashes;
     } else if (is_missing_number(cell)) {
       continue;

@@ -5,6 +5,7 @@
 
 #include "table/limits.hpp"
 #include "table/table_builder.hpp"
+#include "table/times.hpp"
 #include "table/workbook_parts.hpp"
 
 namespace restrap {
@@ -38,7 +39,8 @@ class SheetReader {
   }
 
   void close(std::string_view name, std::string_view text) {
-    if (name == "v" || (name == "t" && !is_phonetic_)) value_ += text;
+    if (name == "v") value_ = text;
+    if (name == "t" && !is_phonetic_) inline_text_ += text;
     if (name == "f") formula_ = text;
     if (name == "c") add_cell();
     if (name == "row") builder_.add(row_);
@@ -48,6 +50,7 @@ class SheetReader {
 
  private:
   static constexpr size_t kLastColumn = 16384;
+  static constexpr double kDay = 86400;
 
   void start_row(size_t line) {
     row_.clear();
@@ -62,6 +65,7 @@ class SheetReader {
     format_ = style < book_.formats.size() ? book_.formats[style] : CellFormat::number;
     type_ = cell["t"];
     value_.clear();
+    inline_text_.clear();
     formula_.reset();
     is_phonetic_ = false;
   }
@@ -86,12 +90,17 @@ class SheetReader {
   }
 
   void add_cell() {
+    if (!inline_text_.empty() && (type_ == "inlineStr" || value_.empty())) value_ = inline_text_;
+    if (lacks_result() || type_ == "e") layout_.faults.push_back({row_.size(), line_});
     if (lacks_result()) {
       value_ = "=" + *formula_;
     } else if (value_.empty()) {
       return row_.add("");
     } else if (type_.empty() || type_ == "n") {
-      if (const auto number = parse_cell(value_)) value_ = number_text(*number);
+      const auto number = parse_cell(value_);
+      if (number && remainder_of(value_, *number) == 0) value_ = number_text(*number);
+    } else if (type_ == "d") {
+      value_ = iso_text(value_);
     } else if (type_ == "s") {
       const size_t index = whole_number(value_, SIZE_MAX);
       if (index >= book_.strings.size()) package_.refuse_as_damaged();
@@ -107,14 +116,29 @@ class SheetReader {
   }
 
   std::string number_text(double number) {
+    constexpr double kFirstDay = -693'593;  // the start of the year 1
     constexpr double kLastDay = 2'958'466;  // the end of the year 9999
-    if (format_ == CellFormat::date && number >= 0 && number < kLastDay) {
+    if (format_ == CellFormat::date && number >= kFirstDay && number < kLastDay) {
       return date_text(number, book_.counts_from_1904);
     }
-    if (format_ == CellFormat::time) {
-      number = std::round(number * 86.4e9) / 1e6;
-      layout_.columns_of_seconds.insert(row_.size());
-    }
+    return format_ == CellFormat::time ? seconds_text(number * kDay) : plain_text(number);
+  }
+
+  // The same for a date, a time or a duration that was saved as ISO 8601 has it.
+  std::string iso_text(const std::string& text) {
+    if (const auto seconds = iso_duration(text)) return seconds_text(*seconds);
+    const auto seconds = iso_date(text);
+    if (!seconds) return text;
+    if (format_ != CellFormat::time) return date_text(*seconds);
+    return seconds_text(*seconds - kDay * std::floor(*seconds / kDay));
+  }
+
+  std::string seconds_text(double seconds) {
+    layout_.columns_of_seconds.insert(row_.size());
+    return plain_text(std::round(seconds * 1e6) / 1e6);
+  }
+
+  std::string plain_text(double number) const {
     std::string text = fmt::format("{}", number);
     std::ranges::replace(text, '.', decimal_);
     return text;
@@ -129,6 +153,7 @@ class SheetReader {
   uint32_t line_ = 0;
   std::string type_;
   std::string value_;
+  std::string inline_text_;
   std::optional<std::string> formula_;
   CellFormat format_ = CellFormat::number;
   bool is_phonetic_ = false;

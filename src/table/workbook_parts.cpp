@@ -20,8 +20,7 @@ bool is_true(std::string_view flag) { return flag == "1" || flag == "true"; }
 Links links_of(Package& package, const std::string& part, Links links) {
   const std::string folder = part.substr(0, part.rfind('/') + 1);
   const auto open = [&](const Element& link) {
-    const std::string target(link["Target"]);
-    const std::string path = target.starts_with('/') ? target.substr(1) : folder + target;
+    const std::string path = part_name(link["Target"], folder);
     const std::string_view kind = link["Type"].substr(link["Type"].rfind('/') + 1);
     links[std::string(link["Id"])] = links["/" + std::string(kind)] = path;
   };

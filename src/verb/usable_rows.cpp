@@ -47,11 +47,7 @@ MissingRows unused_rows(MissingRows missing, const Table& table, const Options& 
 
 Values finite_values(const Syntax& expression, std::string_view formula, const Table& table,
                      const MissingRows& unused, Job& job) {
-  std::vector<std::string> unmatched;
-  Values values = row_values(expression, table, unmatched);
-  for (std::string& message : unmatched) {
-    job.record.warnings.push_back({"unmatched", std::move(message)});
-  }
+  Values values = row_values(expression, table, job.record.warnings);
   if (expression.kind == Syntax::Kind::name || all_finite(values)) return values;
   for (size_t row = 0; row < values.size(); ++row) {
     if (unused.has(row) || std::isfinite(values[row])) continue;

@@ -33,6 +33,12 @@ TEST(TableGzip, ReadsEveryMemberAndRefusesACutFile) {
   EXPECT_TRUE(mentions(run_command({"ci", "-", "--format", "csv"}, packed).out, {",3,2.33333"}));
 }
 
+TEST(TableGzip, MayBePaddedWithZeros) {
+  const std::string packed = gzipped("dose\n1\n2\n");
+  EXPECT_EQ(doses_in(packed + std::string(100'000, '\0')), Numbers({1, 2}));
+  EXPECT_REFUSED(doses_in(packed + "\0\0rest"s), "damaged");
+}
+
 TEST(TableEncoding, IsWhatTheOptionSays) {
   const Request request = {{{"\u00B5g"}}};
   const std::string wide = "\xFF\xFE\xB5\0g\0\r\0\n\0"s + "7\0\n\0"s;
@@ -89,6 +95,70 @@ TEST(TableWorkbook, TakesNoPlaceholderForAResult) {
   std::string& main = parts["xl/workbook.xml"];
   main.insert(main.rfind('<'), R"(<calcPr fullCalcOnLoad="1"/>)");
   EXPECT_REFUSED(doses_in(zipped(parts)), "'=C5'", "line 5", "recalculate");
+}
+
+TEST(TableWorkbook, AFormulaWithoutAValueIsNoLabel) {
+  const auto labels_with = [](std::string_view type, std::string_view inside) {
+    const std::string rows = kHeader + dose_row(4, "n", "<v>1</v>") + dose_row(5, type, inside);
+    return labels_of(read_bytes(zipped(workbook(rows)), {{{"dose", Request::View::labels}}}),
+                     "dose");
+  };
+  EXPECT_REFUSED(labels_with("n", "<f>C4+1</f><v/>"), "'=C4+1'", "line 5", "recalculate");
+  EXPECT_REFUSED(labels_with("e", "<v>#GETTING_DATA</v>"), "line 5", "not a label");
+  EXPECT_EQ(labels_with("e", "<v>#N/A</v>"), Texts({"1", "(missing)"}));
+  EXPECT_EQ(labels_with("str", "<v>=A</v>"), Texts({"1", "=A"}));
+  EXPECT_EQ(labels_with("n", "<v>9007199254740993</v>"), Texts({"1", "9007199254740993"}));
+}
+
+TEST(TableWorkbook, AnInlineStringCountsOnce) {
+  EXPECT_EQ(
+      doses_in(zipped(workbook(kHeader + dose_row(4, "inlineStr", "<v>3</v><is><t>3</t></is>") +
+                               dose_row(5, "inlineStr", "<is><t>7</t></is><v>7</v>")))),
+      Numbers({3, 7}));
+}
+
+TEST(TableWorkbook, ARowThatStartsWithAHashIsDataOrIsNamed) {
+  const auto row = [](std::string_view label, std::string_view dose) {
+    return fmt::format(R"(<row><c t="str"><v>{}</v></c><c t="str"><v>{}</v></c></row>)", label,
+                       dose);
+  };
+  const std::string rows = row("id", "dose") + row("a", "1") + row("# 2", "2") +
+                           row("# redone", "") + row("c", "3") + row("d", "4");
+  const Table table = read_bytes(zipped(workbook(rows)), {{{"dose"}}});
+  EXPECT_EQ(numbers_of(table, "dose"), Numbers({1, 2, 3, 4}));
+  EXPECT_TRUE(mentions(notes_of(table), {"Left out 1 row", "# redone"}));
+}
+
+TEST(TableWorkbook, TakesIsoTimesAndEarlyDates) {
+  const auto cells = [](const Texts& all, Request::View view) {
+    std::string rows = R"(<row><c t="s"><v>2</v></c></row>)";
+    for (const std::string& cell : all) rows += "<row><c " + cell + "</v></c></row>";
+    return read_bytes(zipped(workbook(rows)), {{{"day", view}}});
+  };
+  EXPECT_EQ(numbers_of(cells({R"(t="d"><v>00:01:30.5)", R"(t="d"><v>PT26H1M)",
+                              R"(t="d" s="2"><v>1899-12-31T01:00:00)"},
+                             Request::View::numbers),
+                       "day"),
+            Numbers({90.5, 93660, 3600}));
+  EXPECT_EQ(
+      labels_of(cells({R"(t="d"><v>2024-03-01T00:00:00)", R"(s="1"><v>45352)", R"(s="1"><v>-363)"},
+                      Request::View::labels),
+                "day"),
+      Texts({"2024-03-01", "2024-03-01", "1899-01-01"}));
+}
+
+TEST(TableWorkbook, ItsPartsMayBeNamedInOtherWays) {
+  Parts parts;
+  for (const auto& [name, text] : workbook(kHeader + dose_row(4, "n", "<v>7</v>"))) {
+    std::string spelled = name;
+    std::ranges::replace(spelled, '/', '\\');
+    parts[spelled] = text;
+  }
+  for (const char* target : {"./worksheets/a.xml", "../xl/worksheets/a.xml", "worksheets\\a.xml"}) {
+    parts[R"(xl\_rels\workbook.xml.rels)"] =
+        fmt::format(R"(<Relationship Id="a" Target="{}"/>)", target);
+    EXPECT_EQ(doses_in(zipped(parts)), Numbers({7})) << target;
+  }
 }
 
 TEST(TableWorkbook, AMergedLabelCoversItsRowsAndAMergedNumberCountsOnce) {

@@ -37,7 +37,7 @@ TEST(TableForms, ReadAlikeWhetherOrNotTheColumnIsNamed) {
            "\uFEFF\"id\",\"Dose \"\n\"a, b\",\" 1.5\"\n\"c\nd\",2.5\n5\" pipe,3\n\"\"\"\",4\n",
            "dose\n1,5\n2,5\n3\n4\n",
            "dose\n1,5\n2,5\n3,0\n4,0\n",
-           "Trial 7, day 2\n\ndose\n\"1,5\"\n\n\"2,5\"\n3\n4\n",
+           "Trial 7, day 2\n\ndose\n\"1,5\"\n\n\"2,5\"\n\n3\n\n4\n",
            "\"Trial\" 7, day 2\nrun 2, by Ann\nid;dose\na;1,5\nb;2,5\nc;3,0\nd;4,0\n",
            "Operator,Ann\nSamples,4\n\nid,dose\na,1.5\nb,2.5\nc,3\nd,4\n",
            "Sample,Sample,Measured\nid,sex,dose\na,F,1.5\nb,M,2.5\nc,M,3\nd,M,4\n",
