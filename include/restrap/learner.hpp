@@ -27,8 +27,10 @@ struct Splits {
 };
 
 /// The splits that `cv` uses under the same options, repeat after repeat. Folds are stratified by
-/// the `response` column if it has text or just two values. It may be empty.
-Splits splits(const Data& data, const std::string& response, const Options& options = {});
+/// the `response` column if it has text or just two values, or if `has_classes` says that its
+/// numbers are classes. It may be empty.
+Splits splits(const Data& data, const std::string& response, const Options& options = {},
+              bool has_classes = false);
 
 /// For each test row, in order.
 struct Predictions {

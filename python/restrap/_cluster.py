@@ -17,7 +17,7 @@ from ._calls import Attempt, Verb
 from ._core import Error
 from ._progress import Show, clear, shown_by
 from ._record import Record
-from ._tables import Table, is_path
+from ._tables import Table, is_path, opened
 
 _TASKS_PER_THREAD = 4
 
@@ -26,6 +26,10 @@ def lead(verb: Verb, data: Sequence[Any], options: dict[str, Any], client: Any) 
     check_cluster(client, options)
     if options.get("seed") is None:
         options["seed"] = secrets.randbits(32)
+    # A lazy table may give its rows in another order each time that it is collected.
+    data = [_collected(each) for each in data]
+    if "samples" in options:
+        options["samples"] = _collected(options["samples"])
     show = shown_by(options.get("progress"))
     options["progress"] = False
     leader = _Leader(client, _pack(verb, data, options), show)
@@ -33,6 +37,10 @@ def lead(verb: Verb, data: Sequence[Any], options: dict[str, Any], client: Any) 
         return verb(data, options, leader)
     finally:
         leader.release()
+
+
+def _collected(data: Any) -> Any:
+    return data if is_path(data) else opened(data)
 
 
 def check_cluster(client: Any, options: dict[str, Any]) -> None:

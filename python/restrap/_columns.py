@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import datetime
 import math
-import numbers
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._core import Error, factorize
+from ._core import Error
+from ._labels import DECLARED, INCIDENTAL, RANKED, Coded, coded
+from ._numbers import Converted, converted, holds_numbers, is_long, is_missing
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    Reals = NDArray[np.float64]
     Gaps = NDArray[np.bool_] | None
 
-_LARGEST_EXACT_INTEGER = 2**53
-_GAP_TYPES = ("NoneType", "NAType", "NaTType")
-# What the order of a category's levels means, as in the core's Column::Coded::Order.
-_DECLARED, _RANKED, _INCIDENTAL = range(3)
 
+class Unreadable:
+    """A file's column with a fault, which is an error only if the column is used."""
 
-class Coded(NamedTuple):
-    """Text, as each row's place among the levels. A missing value is at -1, or an empty level."""
+    def __init__(self, rows: int, complaint: str) -> None:
+        self._rows, self.complaint = rows, complaint
 
-    places: NDArray[np.int32]
-    levels: list[str]
-    is_category: bool = False
-    order: int = _INCIDENTAL
-    is_dated: bool = False
+    def __len__(self) -> int:
+        return self._rows
+
+    def __array__(self, *_: Any, **__: Any) -> NDArray[Any]:
+        raise Error(self.complaint)
 
 
 def library_of(value: object) -> str:
@@ -43,21 +40,41 @@ def library_of(value: object) -> str:
     return ""
 
 
-def cells(name: str, column: Any, as_labels: bool, as_time: bool = False) -> Reals | Coded:
+def cells(name: str, column: Any, as_labels: bool, as_time: bool = False) -> Converted | Coded:
     """Contiguous doubles are not copied. Dates are text, unless they are to order the rows."""
-    column = _unwrapped(column)
-    if coded := _as_its_library_codes_it(column):
-        places, distinct, order = coded
-        own = _coded(name, *_values_and_gaps(distinct))
+    try:
+        return _cells(name, _unwrapped(column), as_labels, as_time)
+    except Error:
+        raise
+    except (ValueError, TypeError, OverflowError, NotImplementedError) as error:
+        raise Error(f"Column {name!r} cannot be read as numbers or as text: {error}") from error
+
+
+def _cells(name: str, column: Any, as_labels: bool, as_time: bool) -> Converted | Coded:
+    if found := _as_its_library_codes_it(column):
+        places, distinct, order = found
+        own = coded(name, *_values_and_gaps(distinct), _local_times(distinct))
         levels = np.array([*own.levels, ""], dtype=object)[own.places].tolist()
         own = own._replace(places=np.ascontiguousarray(places, dtype=np.int32), levels=levels)
         return own if order is None else own._replace(is_category=True, order=order)
     values, missing = _values_and_gaps(column)
     if as_time and not as_labels and values.dtype.kind == "M":
         values = _since_first(values)
-    if values.ndim != 1 or (as_labels and _loses_spelling(values)) or not _holds_numbers(values):
-        return _coded(name, values, missing)
-    return _reals(values, missing)
+    if values.ndim != 1 or (as_labels and _loses_spelling(values)) or not holds_numbers(values):
+        return coded(name, values, missing, _local_times(column))
+    return converted(values, missing)
+
+
+def one_column(name: str, values: Any) -> Any:
+    """A table of one column is as good as that column."""
+    shape = getattr(values, "shape", ())
+    if not isinstance(shape, tuple) or len(shape) != 2:
+        return values
+    if shape[1] != 1:
+        raise Error(f"{name} must have one column, not {shape[1]}.")
+    if library_of(values) in ("polars", "pyarrow"):
+        return values[0] if library_of(values) == "pyarrow" else values.to_series()
+    return values.iloc[:, 0] if hasattr(values, "iloc") else np.ravel(values)
 
 
 def first_rows(column: Any, rows: int) -> Any:
@@ -67,16 +84,18 @@ def first_rows(column: Any, rows: int) -> Any:
 
 
 def is_numeric(column: Any) -> bool:
+    if isinstance(column, Unreadable):
+        return False
     column = _unwrapped(column)
-    coded = _as_its_library_codes_it(column)
-    return _holds_numbers(_values_and_gaps(coded[1] if coded else column)[0])
+    found = _as_its_library_codes_it(column)
+    return holds_numbers(_values_and_gaps(found[1] if found else column)[0])
 
 
 def plain_values(name: str, column: Any) -> NDArray[Any]:
     """Doubles if the column is numeric, and otherwise strings, of which a missing one is empty."""
     found = cells(name, column, False)
     if not isinstance(found, Coded):
-        return found
+        return found.values
     if is_numeric(column):
         truths = {"": math.nan, "True": 1, "False": 0}
         return np.array([float(truths.get(x, x)) for x in (*found.levels, "")])[found.places]
@@ -96,9 +115,9 @@ def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, int | None
     if library == "pandas":
         if column.dtype.name == "category":
             levels = column.dtype.categories
-            order = _INCIDENTAL if levels.is_monotonic_increasing else _DECLARED
+            order = INCIDENTAL if levels.is_monotonic_increasing else DECLARED
             codes = getattr(column, "array", column).codes
-            return codes, levels, _RANKED if column.dtype.ordered else order
+            return codes, levels, RANKED if column.dtype.ordered else order
         if column.dtype.type is not str:
             return None
         places, distinct = column.factorize()
@@ -112,7 +131,7 @@ def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, int | None
         levels = column.unique().drop_nulls()
         levels = (levels.sort() if is_enum else levels).cast(pl.String)
         places = column.cast(pl.Enum(levels)).to_physical().cast(pl.Int32).fill_null(-1)
-        order = _RANKED if is_enum else _INCIDENTAL
+        order = RANKED if is_enum else INCIDENTAL
         return places.to_numpy(), levels.to_list(), None if column.dtype == pl.String else order
     if library == "pyarrow":
         import pyarrow as pa
@@ -120,12 +139,28 @@ def _as_its_library_codes_it(column: Any) -> tuple[NDArray[Any], Any, int | None
         is_category = pa.types.is_dictionary(column.type)
         if not is_category and column.type not in (pa.string(), pa.large_string()):
             return None
-        coded = column if is_category else column.dictionary_encode()
-        coded = coded.combine_chunks() if isinstance(coded, pa.ChunkedArray) else coded
-        places = coded.indices.cast(pa.int32()).fill_null(-1)
-        order = _RANKED if coded.type.ordered else _INCIDENTAL
-        return places.to_numpy(), coded.dictionary, order if is_category else None
+        encoded = column if is_category else column.dictionary_encode()
+        order = RANKED if encoded.type.ordered else INCIDENTAL
+        return *_joined_dictionaries(encoded), order if is_category else None
     return None
+
+
+def _joined_dictionaries(column: Any) -> tuple[NDArray[Any], Any]:
+    """Arrow cannot join chunks whose dictionaries hold nulls, or outgrow their type of index.
+
+    So a level may be listed twice here, which the core allows.
+    """
+    import pyarrow as pa
+
+    places = [np.empty(0, np.int32)]
+    dictionaries = [pa.array([], column.type.value_type)]
+    start = 0
+    for chunk in getattr(column, "chunks", [column]):
+        if not chunk.dictionary.equals(dictionaries[-1]):
+            start += len(dictionaries[-1])
+            dictionaries.append(chunk.dictionary)
+        places.append(chunk.indices.cast(pa.int32()).fill_null(-1 - start).to_numpy() + start)
+    return np.concatenate(places), pa.chunked_array(dictionaries)
 
 
 def _values_and_gaps(column: Any) -> tuple[NDArray[Any], Gaps]:
@@ -136,6 +171,8 @@ def _values_and_gaps(column: Any) -> tuple[NDArray[Any], Gaps]:
     if library == "pandas":
         return _from_pandas(column)
     if library == "polars":
+        if str(column.dtype).endswith("Int128"):  # NumPy has none
+            return _from_sequence(column.to_list()), None
         if column.null_count() and (column.dtype.is_integer() or str(column.dtype) == "Boolean"):
             return column.fill_null(strategy="zero").to_numpy(), column.is_null().to_numpy()
         return column.to_numpy(), None
@@ -151,9 +188,10 @@ def _values_and_gaps(column: Any) -> tuple[NDArray[Any], Gaps]:
 def _from_sequence(items: list[Any] | tuple[Any, ...]) -> NDArray[Any]:
     if not (items and isinstance(items[0], str)):
         values = np.asarray(items)
-        if values.dtype.kind != "U":
+        if values.dtype.kind not in "SU" and not (values.dtype.kind == "f" and is_long(values)):
             return values
-    # NumPy would pad every text to the longest, and spell a NaN among them.
+    # NumPy would pad every text to the longest, spell a NaN among them, and round long integers
+    # that have a NaN among them.
     return np.array(items, dtype=object)
 
 
@@ -162,6 +200,13 @@ def _from_pandas(column: Any) -> tuple[NDArray[Any], Gaps]:
     if isinstance(dtype, np.dtype):
         return column.to_numpy(), None
     missing = np.asarray(column.isna())
+    if dtype.name.startswith("Sparse") and dtype.kind in "biuf":
+        sparse = getattr(column, "array", column)
+        values = np.full(
+            len(sparse), 0 if is_missing(dtype.fill_value) else dtype.fill_value, dtype.subtype
+        )
+        values[sparse.sp_index.indices] = sparse.sp_values
+        return values, missing
     if dtype.kind in "biuf":
         plain = getattr(dtype, "numpy_dtype", np.dtype(np.float64))
         return column.to_numpy(dtype=plain, na_value=plain.type(0)), missing
@@ -173,6 +218,8 @@ def _from_pandas(column: Any) -> tuple[NDArray[Any], Gaps]:
 def _from_arrow(column: Any) -> tuple[NDArray[Any], Gaps]:
     import pyarrow as pa
 
+    if isinstance(column.type, pa.BaseExtensionType):  # such as a UUID
+        return _from_sequence(column.to_pylist()), None
     missing = None
     if column.null_count and (pa.types.is_integer(column.type) or pa.types.is_boolean(column.type)):
         missing = column.is_null().to_numpy(zero_copy_only=False)
@@ -186,78 +233,20 @@ def _since_first(dates: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(dates - known[0]) if len(known) else dates
 
 
-def _holds_numbers(values: NDArray[Any]) -> bool:
-    if values.dtype.kind != "O":
-        return values.dtype.kind in "biufm"
-    return all(
-        issubclass(kind, numbers.Number | np.bool_) or kind.__name__ in _GAP_TYPES
-        for kind in set(map(type, values.flat))
-    )
+def _local_times(column: Any) -> NDArray[Any] | None:
+    """What the clocks showed, for dates in a time zone. NumPy gets those in UTC."""
+    library = library_of(column)
+    if library == "pandas" and getattr(column.dtype, "tz", None):
+        return np.asarray(getattr(column, "array", column).tz_localize(None))
+    if library == "polars" and getattr(column.dtype, "time_zone", None):
+        return np.asarray(column.dt.replace_time_zone(None).to_numpy())
+    if library == "pyarrow" and getattr(column.type, "tz", None):
+        from pyarrow import compute
+
+        return np.asarray(compute.local_timestamp(column).to_numpy(zero_copy_only=False))
+    return None
 
 
 def _loses_spelling(values: NDArray[Any]) -> bool:
     """Whether a double would name a group differently, or merge two identifiers."""
-    if values.dtype.kind in "iu":
-        largest = max(int(values.max(initial=0)), -int(values.min(initial=0)))
-        return largest >= _LARGEST_EXACT_INTEGER
-    return bool(values.dtype != np.float64)
-
-
-def _reals(values: NDArray[Any], missing: Gaps) -> Reals:
-    if values.dtype.kind == "m":
-        values = values / np.timedelta64(1, "s")
-    if values.dtype.kind == "O":
-        values = np.array([math.nan if _is_missing(x) else float(x) for x in values.tolist()])
-    reals = np.ascontiguousarray(values, dtype=np.float64)
-    return reals if missing is None else np.where(missing, np.nan, reals)
-
-
-def _coded(name: str, values: NDArray[Any], missing: Gaps) -> Coded:
-    complaint = f"Column {name!r} must hold one real number or one text in each row."
-    if values.ndim != 1 or values.dtype.kind in "cV":
-        raise Error(complaint)
-    if values.dtype.kind in "OT":
-        items = values.tolist()
-        try:
-            place_of = {item: place for place, item in enumerate(dict.fromkeys(items))}
-        except TypeError:
-            raise Error(complaint) from None
-        places = np.fromiter(map(place_of.__getitem__, items), np.int32, len(items))
-        levels = [x if type(x) is str else _spelled(x) for x in place_of]
-        is_dated = _is_date(next((x for x in place_of if not _is_missing(x)), None))
-    else:
-        values = np.ascontiguousarray(values)
-        places, firsts = factorize(values.view(np.uint8).reshape(len(values), values.itemsize))
-        levels = _spelled_array(values[firsts])
-        is_dated = values.dtype.kind == "M"
-    if missing is not None:
-        places[missing] = -1
-    return Coded(places, levels, is_dated=is_dated)
-
-
-def _is_date(item: object) -> bool:
-    kinds = datetime.date | datetime.time | np.datetime64
-    return isinstance(item, kinds) or type(item).__name__ == "Period"
-
-
-def _spelled_array(distinct: NDArray[Any]) -> list[str]:
-    kind = distinct.dtype.kind
-    if kind == "M":
-        distinct = np.where(np.isnat(distinct), "", np.datetime_as_string(distinct, unit="auto"))
-    if kind in "MU":
-        return list(distinct.tolist())
-    return list(map(_spelled, _reals(distinct, None) if kind == "m" else distinct))
-
-
-def _spelled(item: object) -> str:
-    if _is_missing(item):
-        return ""
-    if isinstance(item, bytes):
-        return item.decode()
-    return str(item).removesuffix(".0") if isinstance(item, float | np.floating) else str(item)
-
-
-def _is_missing(item: object) -> bool:
-    if isinstance(item, float | np.floating):
-        return math.isnan(item)
-    return type(item).__name__ in _GAP_TYPES
+    return is_long(values) if values.dtype.kind in "iu" else bool(values.dtype != np.float64)

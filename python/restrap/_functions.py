@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
     Reals = NDArray[np.float64]
 
+_PLAIN = {float, int, np.float64, np.ndarray}
+
 
 class Function:
     """A function as a statistic, with what cannot be told from its signature.
@@ -73,7 +75,10 @@ class Callback:
         arguments = self._passing.arguments(columns)
         if self._vectorized and not self._passing.is_table:
             answer = self._function(*arguments, **self._axis)
-            labels, values = _labels_of(answer), self._reals(_values_of(answer))
+            labels = _labels_of(answer)
+            if isinstance(answer, Mapping) or hasattr(answer, "columns"):
+                answer = _values_of(answer, self._components, np.full(count, np.nan))
+            values = self._reals(answer)
             if values.shape[-1:] != (count,):
                 raise Error(
                     f"{self._name} got {count} resamples, one in each row, and must return a value "
@@ -92,11 +97,12 @@ class Callback:
 
     def _reals(self, answers: Any) -> Reals:
         try:
-            values = np.asarray(answers)
+            values = np.asarray(_unmasked(answers))
         except ValueError as error:
             raise Error(f"{self._name} must return equally many values each time.") from error
         if values.dtype.kind not in "biuf" and not all(
-            hasattr(value, "__float__") and not isinstance(value, str | complex)
+            hasattr(value, "__float__")
+            and not isinstance(value, str | complex | np.complexfloating)
             for value in values.flat
         ):
             raise TypeError(f"{self._name} must return real numbers, not {values.flat[0]!r}.")
@@ -154,9 +160,18 @@ def _labels_of(answer: Any) -> list[Any] | None:
     return list(answer._fields) if hasattr(answer, "_fields") else None
 
 
-def _values_of(answer: Any, order: Iterable[Any] | None = None) -> Any:
+def _unmasked(answer: Any) -> Any:
+    """NumPy would take whatever lies under a mask for the value."""
+    if isinstance(answer, list | tuple):
+        return answer if set(map(type, answer)) <= _PLAIN else list(map(_unmasked, answer))
+    if isinstance(answer, np.ndarray) and hasattr(answer, "mask"):
+        return np.where(np.ma.getmaskarray(answer), np.nan, np.ma.getdata(answer))
+    return answer
+
+
+def _values_of(answer: Any, order: Iterable[Any] | None, absent: Any = np.nan) -> Any:
     """Values with keys are matched by key, and have no value where one is absent."""
     if not hasattr(answer, "keys"):
         return answer
     by_key = dict(answer)
-    return [by_key.get(key, np.nan) for key in order or by_key]
+    return [by_key.get(key, absent) for key in order or by_key]

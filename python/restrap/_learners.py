@@ -7,16 +7,19 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from . import _core
+from ._alignment import index_of
 from ._calls import Role, alone, on_client, tables_of, watched
-from ._columns import plain_values
+from ._columns import Unreadable, cells, one_column, plain_values
 from ._core import Error
+from ._labels import Coded
 from ._record import Record
-from ._tables import Table
+from ._scorers import take_scorers
+from ._tables import Table, opened
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -32,10 +35,16 @@ def has_estimators(model: Any) -> bool:
 
 
 def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
-    return on_client(partial(_cv, formula), [data], options)
+    from sklearn import get_config
+
+    take_scorers(options)
+    # scikit-learn keeps its configuration for each thread, and the fits may run on others.
+    return on_client(partial(_cv, formula, get_config()), [data], options)
 
 
-def _cv(formula: Any, given: Sequence[Any], options: dict[str, Any], role: Role) -> Record:
+def _cv(
+    formula: Any, config: dict[str, Any], given: Sequence[Any], options: dict[str, Any], role: Role
+) -> Record:
     (data,) = given
     models = _listed(options.pop("model"))
     if isinstance(formula, str):
@@ -44,23 +53,65 @@ def _cv(formula: Any, given: Sequence[Any], options: dict[str, Any], role: Role)
         features = _features(table, names)
     else:
         response = "y"
-        (table,) = tables_of("cv", [{response: formula}], options)
-        features = data.tocsr() if hasattr(data, "tocsr") else data
+        features = data.tocsr() if hasattr(data, "tocsr") else opened(data)
         rows = features.shape[0] if hasattr(features, "shape") else len(features)
         if rows != len(formula):
             raise Error(f"X has {rows} rows, but y has {len(formula)}.")
+        y = {response: one_column(response, formula)}
+        (table,) = tables_of("cv", [y], options, index_of(features))
+    table.check_is_passable("an estimator")
     truth = np.asarray(dict(table.columns)[response])
+    task = _Task(features, truth, _clusters(table, options), config)
     names = [name for name, _ in models]
     learners = []
     classes = _ClassRows()
     for index, (name, estimator) in enumerate(models):
-        learner = _Learner(estimator, features, truth, classes)
+        learner = _Learner(estimator, task, classes)
         label = f"{name} {index + 1}" if names.count(name) > 1 else name
         learners.append((label, learner.predicts, learner))
     if role is not alone and options.get("permutations"):
         classes.find(table, response, max(each[1] for each in learners), options)
     attempt = partial(_core.cv_learners, table.source(), response, learners, options)
     return watched(partial(role, attempt), options)
+
+
+class _Task(NamedTuple):
+    features: Any
+    truth: NDArray[Any]
+    clusters: NDArray[np.int32] | None
+    config: dict[str, Any]
+
+
+def _clusters(table: Table, options: Mapping[str, Any]) -> NDArray[np.int32] | None:
+    """A number for each row's cluster. The core reports a column that is not there."""
+    for name, values in table.columns:
+        if name.casefold() == str(options.get("cluster")).casefold():
+            labels = cells(name, values, True)
+            return (
+                labels.places
+                if isinstance(labels, Coded)
+                else np.unique(labels.values, return_inverse=True)[1].astype(np.int32)
+            )
+    return None
+
+
+class _WithGroups:
+    """A splitter inside an estimator, which knows the clusters of the rows that it will split."""
+
+    def __init__(self, splitter: Any, groups: NDArray[np.int32]) -> None:
+        self._splitter, self._groups = splitter, groups
+
+    def split(self, X: Any, y: Any = None, groups: Any = None) -> Any:
+        return self._splitter.split(X, y, self._groups)
+
+    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
+        return int(self._splitter.get_n_splits(X, y, self._groups))
+
+
+def _takes_groups(value: Any) -> bool:
+    if not (hasattr(value, "split") and hasattr(value, "get_metadata_routing")):
+        return False
+    return bool(value.get_metadata_routing().consumes("split", ["groups"]))
 
 
 class _ClassRows:
@@ -89,14 +140,12 @@ class _ClassRows:
 class _Learner:
     """Fits a fresh copy of the estimator for each fold."""
 
-    def __init__(
-        self, estimator: Any, features: Any, truth: NDArray[Any], rows: _ClassRows
-    ) -> None:
+    def __init__(self, estimator: Any, task: _Task, rows: _ClassRows) -> None:
         from sklearn.base import is_classifier
 
         if not hasattr(estimator, "fit"):
             raise Error(f"Estimators cannot be listed with the built-in model {estimator!r}.")
-        self._estimator, self._features, self._truth = estimator, features, truth
+        self._estimator, self._task = estimator, task
         self._class_rows = rows
         self.predicts = _NUMBERS
         if is_classifier(estimator):
@@ -106,11 +155,32 @@ class _Learner:
     def __call__(
         self, train: NDArray[np.uint32], test: NDArray[np.uint32], response: Reals, classes: int
     ) -> tuple[Reals, Reals]:
-        from sklearn.base import clone
-        from sklearn.utils import _safe_indexing
+        from sklearn import config_context
 
-        known, unseen = (_safe_indexing(self._features, r.astype(np.intp)) for r in (train, test))
+        with config_context(**self._task.config):
+            return self._fit_and_predict(train, test, response, classes)
+
+    def _fresh_model(self, train: NDArray[np.uint32]) -> Any:
+        from sklearn.base import clone
+
         model = clone(self._estimator)
+        if self._task.clusters is not None:
+            for name, value in model.get_params().items():
+                if _takes_groups(value):
+                    model.set_params(**{name: _WithGroups(value, self._task.clusters[train])})
+        return model
+
+    def _fit_and_predict(
+        self, train: NDArray[np.uint32], test: NDArray[np.uint32], response: Reals, classes: int
+    ) -> tuple[Reals, Reals]:
+        from sklearn.utils.metaestimators import _safe_split
+
+        model = self._fresh_model(train)
+        # Of a precomputed kernel, that takes only the training rows' columns.
+        known, unseen = (
+            _safe_split(model, self._task.features, None, rows.astype(np.intp), train)[0]
+            for rows in (train, test)
+        )
         if not classes:
             model.fit(known, response)
             return _reals(model.predict(unseen)), np.empty(0)
@@ -118,7 +188,7 @@ class _Learner:
         # The estimator sees the caller's own labels, which options such as class_weight name.
         codes, places = np.unique(response, return_inverse=True)
         rows = self._class_rows.of(train, response)
-        labels = np.array(self._truth[rows].tolist())
+        labels = np.array(self._task.truth[rows].tolist())
         code_of = dict(zip(labels.tolist(), codes, strict=True))
         model.fit(known, labels[places])
         values = _reals([code_of[label] for label in np.ravel(model.predict(unseen)).tolist()])
@@ -178,6 +248,9 @@ def _terms_of(formula: str, table: Table, options: Mapping[str, Any]) -> tuple[s
 def _features(table: Table, names: list[str]) -> Any:
     """A data frame where there can be one, so that a pipeline can pick columns by name."""
     columns = dict(table.columns)
+    for name in names:
+        if isinstance(columns[name], Unreadable):
+            raise Error(columns[name].complaint)
     library = table.library
     if library == "polars":
         return __import__(library).DataFrame([columns[name] for name in names])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ._columns import is_numeric, plain_values
+from ._columns import Unreadable, is_numeric, plain_values
 from ._core import Error
 from ._tables import Table
 
@@ -64,6 +64,7 @@ class Passing:
         texts = {at: each for at, each in enumerate(values) if not is_numeric(each)}
         levels = {}
         for at, each in texts.items():
+            table.check_is_passable("a function of text")
             labels = plain_values(self.columns[at], each)
             levels[at], codes = np.unique(labels, return_inverse=True)
             self.columns[at] = table.add(self.columns[at], np.where(labels == "", np.nan, codes))
@@ -75,6 +76,7 @@ class Passing:
     def _pass_table(self, table: Table, first: str) -> None:
         # The core looks for serial dependence in a function's first column, unless some column is
         # sorted. So that one goes along, without its gaps, and the first row is numbered last.
+        table.check_is_passable("a function of the whole table")
         take = _taker(table)
         series = plain_values(first, dict(table.columns)[first]).copy()
         is_known = np.isfinite(series)
@@ -97,5 +99,6 @@ def _taker(table: Table) -> Callable[[NDArray[np.intp]], Any]:
         return lambda rows: data[rows]
     if isinstance(data, list | tuple):
         return np.asarray(data).__getitem__
-    columns = {name: np.asanyarray(values) for name, values in table.columns}
+    readable = (each for each in table.columns if not isinstance(each[1], Unreadable))
+    columns = {name: np.asanyarray(values) for name, values in readable}
     return lambda rows: {name: values[rows] for name, values in columns.items()}

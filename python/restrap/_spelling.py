@@ -12,6 +12,7 @@ FILE_OPTIONS = {
     "decimal": "point or comma (default: found from the file)",
     "encoding": "Such as windows-1252 or utf-16 (default: utf-8)",
     "sheet": "A workbook's sheet, by name or number (default: the first)",
+    "na": "Further missing values, such as -99 or Undetermined: one, or a list",
 }
 
 _LETTERS = {"-s": "stat", "-f": "formula", "-B": "resamples", "-n": "n"}

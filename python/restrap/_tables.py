@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from . import _core
-from ._columns import cells, first_rows, is_numeric, library_of
+from ._alignment import aligned, index_of
+from ._columns import Unreadable, cells, first_rows, is_numeric, library_of, one_column
 from ._core import Error
 from ._parquet import Parquet
 
@@ -18,6 +19,11 @@ from ._parquet import Parquet
 # column's values instead.
 DESIGN_OPTIONS = {
     name: "," in value for name, value, _ in _core.options("") if value.startswith(("COL", "ID"))
+}
+# The classes of each library that hold data, as its groupings and expressions do not.
+_HOLDERS = {
+    *("DataFrame", "Series", "Index", "ExtensionArray"),
+    *("Table", "RecordBatch", "Array", "ChunkedArray"),
 }
 
 
@@ -57,9 +63,22 @@ def _fetched(column: Any) -> Any:
 
 
 class Table:
-    """The caller's data. A file is left for the core to read, unless its columns are asked for."""
+    """The caller's data. A file is left for the core to read, unless its columns are asked for.
 
-    def __init__(self, data: Any, how_to_read: Mapping[str, Any] | None = None) -> None:
+    Series among its columns are matched to `index`, or else to the first of them, unless the
+    columns are separate samples that do not `share_rows`.
+    """
+
+    def __init__(
+        self,
+        data: Any,
+        how_to_read: Mapping[str, Any] | None = None,
+        *,
+        na: Sequence[str] = (),
+        index: Any = None,
+        share_rows: bool = True,
+    ) -> None:
+        self._na = list(na)
         self.file: _core.File | None = None
         self._columns: list[tuple[str, Any]] = []
         self._time = ""
@@ -69,9 +88,12 @@ class Table:
         elif how_to_read:
             raise Error(f"{next(iter(how_to_read))} applies only to text files and workbooks.")
         else:
-            data = _opened(data)
+            data = opened(data)
             self._columns = _columns_of(data)
         self._data = data
+        self._index = index_of(data) if index is None else index
+        if share_rows and isinstance(data, Mapping):
+            self._columns = [(name, self._matched(name, each)) for name, each in self._columns]
         self.library = "pyarrow" if type(data) is Parquet else library_of(data)
 
     @property
@@ -79,20 +101,40 @@ class Table:
         return self._data.whole if type(self._data) is Parquet else self._data
 
     @property
+    def has_names(self) -> bool:
+        """Whether its columns have names of the caller's, as an array's have not."""
+        return not isinstance(self._data, list | tuple | np.ndarray)
+
+    @property
     def columns(self) -> list[tuple[str, Any]]:
         if self.file is not None and not self._columns:
-            self._columns = list(self.file.read().items())
+            rows, read = _core.read_columns((self.file, self._na))
+            self._columns = [
+                (name, Unreadable(rows, each) if isinstance(each, str) else each)
+                for name, each in read.items()
+            ]
         self._columns = [(name, _fetched(column)) for name, column in self._columns]
         return self._columns
 
-    def source(self) -> _core.File | list[tuple[str, int, Any, bool]]:
+    def source(self) -> tuple[Any, list[str]]:
         if self.file is not None:
-            return self.file
-        return [
+            return self.file, self._na
+        columns = [
             (name, len(each), partial(self._cells, name, each), is_index)
             for is_index, columns in ((False, self._columns), (True, self._spare_index()))
             for name, each in columns
         ]
+        return columns, self._na if not is_path(self._data) else []
+
+    def check_is_passable(self, taker: str) -> None:
+        """The core reads `na`, so it has no say over a frame's own columns."""
+        if self._na and not is_path(self._data):
+            raise Error(f"na cannot apply to what {taker} gets. Replace those values in the data.")
+
+    def _matched(self, name: str, values: Any) -> Any:
+        if self._index is None:
+            self._index = index_of(values)
+        return aligned(name, values, self._index)
 
     def _cells(self, name: str, column: Any, as_labels: bool, glance: int | None = None) -> Any:
         if glance is None:
@@ -106,7 +148,7 @@ class Table:
 
     def _spare_index(self) -> list[tuple[str, Any]]:
         """The levels of a pandas index that are named or dated, and are not columns too."""
-        index = getattr(self._data, "index", None) if self.library == "pandas" else None
+        index = self._index
         if index is None:
             return []
         levels = {}
@@ -133,6 +175,8 @@ class Table:
         for option, names in design_of(options).items():
             value = options[option]
             if names is None:
+                if option != "columns":
+                    value = self._matched(option, one_column(option, _checked(option, value)))
                 options[option] = list(value) if option == "columns" else self.add(option, value)
             elif names and not DESIGN_OPTIONS[option]:
                 options[option] = names[0]
@@ -143,9 +187,9 @@ class Table:
 
     def name_rows(self) -> None:
         """Puts a pandas index first, where a matrix names its features and a sheet its samples."""
-        if self.library != "pandas":
+        index = self._index if self.library == "pandas" else None
+        if index is None:
             return
-        index = self.data.index
         if index.name is not None or index.dtype.kind not in "iu":
             self.add(str(index.name or "name"), index, first=True)
 
@@ -158,7 +202,7 @@ class Table:
         return [name for name, values in self.free_columns(options) if is_numeric(values)]
 
 
-def _opened(data: Any) -> Any:
+def opened(data: Any) -> Any:
     """What has to be read or computed first, as something with columns."""
     if is_path(data):
         return Parquet(data)
@@ -168,7 +212,10 @@ def _opened(data: Any) -> Any:
     if hasattr(kind, "__arrow_c_stream__") and not (library_of(data) and hasattr(kind, "__len__")):
         import pyarrow as pa
 
-        return pa.table(data)
+        if library_of(data):
+            return pa.table(data)
+        stream = pa.chunked_array(data)
+        return pa.Table.from_struct_array(stream) if pa.types.is_struct(stream.type) else stream
     return data
 
 
@@ -176,6 +223,7 @@ def _columns_of(data: Any) -> list[tuple[str, Any]]:
     if type(data) is Parquet:
         return [(name, _Later(data.rows, data.column, name)) for name in data.names]
     library = library_of(data)
+    _check_holds_data("The data", data)
     if library == "pandas" and data.ndim == 2:
         if not data.columns.is_unique:
             return [(str(name), column) for name, column in data.items()]
@@ -209,11 +257,21 @@ def _columns_of(data: Any) -> list[tuple[str, Any]]:
     return [(f"x{index}", column) for index, column in enumerate(plain.T)]
 
 
+def _check_holds_data(subject: str, value: object) -> None:
+    if library_of(value) and not any(kind.__name__ in _HOLDERS for kind in type(value).__mro__):
+        raise Error(
+            f"{subject} must be a table or a column, not a {type(value).__name__}. For groups, "
+            "pass the table, and name their column with by=."
+        )
+
+
 def _checked(name: object, column: Any) -> Any:
+    _check_holds_data(repr(name), column)
     if isinstance(column, str | Mapping | set) or not hasattr(column, "__len__"):
         raise TypeError(f"Column {name!r} must be an array or a list, not {type(column).__name__}.")
     return column
 
 
 def _is_parquet(path: Any) -> bool:
-    return os.fsdecode(path).rstrip("/").lower().endswith((".parquet", ".pq"))
+    name = os.path.expanduser(os.fsdecode(path))
+    return os.path.isdir(name) or name.lower().endswith((".parquet", ".pq"))

@@ -50,12 +50,12 @@ void set_option(const OptionInfo& option, nb::handle value, Options& options) {
 
 Statistic::Vectorised vectorised(nb::handle function) {
   return [function](const Resamples& resamples, std::span<double> values) {
-    const nb::gil_scoped_acquire python;
+    const Locked python;
     nb::list columns;
     for (const auto column : resamples.columns) {
       columns.append(numpy_copy(column.data(), {resamples.count, resamples.rows}));
     }
-    const auto answer = nb::cast<Array<const double>>(function(columns));
+    const auto answer = nb::cast<Array<const double>>(call(function, columns));
     if (answer.size() != values.size()) throw nb::value_error("The statistic changed its shape.");
     std::ranges::copy(span_of(answer), values.begin());
   };
@@ -64,8 +64,11 @@ Statistic::Vectorised vectorised(nb::handle function) {
 }  // namespace
 
 Column::Cells Arguments::cells(nb::handle values) {
-  if (!nb::isinstance<nb::tuple>(values)) {
-    return span_of(arrays_.emplace_back(nb::cast<Array<const double>>(values)));
+  const auto reals = [&](nb::handle array) {
+    return span_of(arrays_.emplace_back(nb::cast<Array<const double>>(array)));
+  };
+  if (!nb::isinstance<nb::list>(values[1])) {
+    return Column::Converted{reals(values[0]), reals(values[1]), nb::cast<int>(values[2])};
   }
   std::vector<std::string>& levels = levels_.emplace_back();
   if (!nb::try_cast(values[1], levels)) fail("A column has text that is not valid Unicode.");
@@ -76,17 +79,23 @@ Column::Cells Arguments::cells(nb::handle values) {
 }
 
 Data Arguments::data(nb::handle source) {
-  if (nb::isinstance<File>(source)) return nb::cast<File>(source);
+  Data made =
+      nb::isinstance<File>(source[0]) ? Data(nb::cast<File>(source[0])) : columns(source[0]);
+  made.na = nb::cast<std::vector<std::string>>(source[1]);
+  return made;
+}
+
+Data Arguments::columns(nb::handle source) {
   std::vector<Column> columns;
   for (const nb::handle column : source) {
     const nb::handle convert = column[2];
     const auto load = [this, convert](bool as_labels) {
-      const nb::gil_scoped_acquire python;
-      return cells(convert(as_labels));
+      const Locked python;
+      return cells(call(convert, as_labels));
     };
     const auto peek = [this, convert](size_t rows) {
-      const nb::gil_scoped_acquire python;
-      const nb::object first = convert(true, rows);
+      const Locked python;
+      const nb::object first = call(convert, true, rows);
       return first.is_none() ? std::nullopt : std::optional(cells(first));
     };
     columns.emplace_back(

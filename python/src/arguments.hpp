@@ -14,14 +14,15 @@ namespace restrap::python {
 /// must outlive it. What it returns may be used without the GIL.
 class Arguments {
  public:
-  /// From a File, or from a list of (name, rows, function, is_index). The function is told whether
-  /// the column is to give labels and, for a glance, how many rows. It returns an array, or the
-  /// fields of a `Column::Coded`, or None if a glance fails.
+  /// From a pair: a File or a list of (name, rows, function, is_index), and the texts of `na`. The
+  /// function is told whether the column is to give labels and, for a glance, how many rows. It
+  /// returns the fields of a `Column::Converted` or a `Column::Coded`, or None if a glance fails.
   Data data(nb::handle source);
   /// From keywords as `option_table` names them, and `samples`, `keep_replicates` and `progress`.
   Options options(const nb::dict& keywords);
 
  private:
+  Data columns(nb::handle source);
   Column::Cells cells(nb::handle values);
 
   std::vector<Array<const double>> arrays_;

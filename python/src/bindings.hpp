@@ -7,8 +7,12 @@
 #include <nanobind/stl/string_view.h>
 #include <nanobind/stl/vector.h>
 
+#include <algorithm>
 #include <functional>
+#include <numeric>
 #include <span>
+
+#include "interpreter.hpp"
 
 namespace restrap::python {
 
@@ -22,12 +26,15 @@ auto span_of(const nb::ndarray<Traits...>& array) {
   return std::span(array.data(), array.size());
 }
 
-/// A NumPy array with memory of its own, which Python may keep or change.
+/// A NumPy array with memory of its own, which Python may keep or change. NumPy would let go of the
+/// GIL to make the copy.
 template <class T>
 nb::object numpy_copy(const T* values, std::initializer_list<size_t> shape) {
-  static constexpr T kNone{};
-  return nb::ndarray<nb::numpy, T>(const_cast<T*>(values != nullptr ? values : &kNone), shape)
-      .cast(nb::rv_policy::copy);
+  const size_t size = std::accumulate(shape.begin(), shape.end(), size_t{1}, std::multiplies());
+  T* const copy = new T[size];
+  const nb::capsule owner(copy, [](void* held) noexcept { delete[] static_cast<T*>(held); });
+  std::copy_n(values, size, copy);
+  return nb::ndarray<nb::numpy, T>(copy, shape, owner).cast();
 }
 
 template <class Values>
@@ -35,13 +42,10 @@ nb::object numpy_copy(const Values& values) {
   return numpy_copy(values.data(), {values.size()});
 }
 
-template <class Compute>
-auto without_gil(Compute compute) {
-  const nb::gil_scoped_release unlocked;
-  return compute();
-}
+/// Lets Python handle signals, such as Ctrl-C, from a thread that need not hold the GIL.
+void handle_signals();
 
-/// Lets Python handle signals, such as Ctrl-C, and then calls `show` unless it is None.
+/// Does that, and then calls `show` unless it is None.
 std::function<void(double)> progress_to(nb::handle show);
 
 void bind_record(nb::module_& module);

@@ -9,8 +9,8 @@ std::string_view view_of(const nb::bytes& bytes) { return {bytes.c_str(), bytes.
 nb::object lead_verb(size_t width, nb::handle fetch, nb::handle verb) {
   nb::object record;
   const Fetch fetch_with_gil = [&](size_t count) {
-    const nb::gil_scoped_acquire python;
-    return std::string(view_of(nb::cast<nb::bytes>(fetch(count))));
+    const Locked python;
+    return std::string(view_of(nb::cast<nb::bytes>(call(fetch, count))));
   };
   lead(width, fetch_with_gil, [&] { record = verb(); });
   return record;

@@ -13,9 +13,9 @@ std::vector<double> reals_of(nb::handle array) {
 Learner learner_from(nb::handle given) {
   return {nb::cast<std::string>(given[0]), static_cast<Learner::Predicts>(nb::cast<int>(given[1])),
           [function = nb::handle(given[2])](const Fold& fold) {
-            const nb::gil_scoped_acquire python;
-            const nb::object made = function(numpy_copy(fold.train), numpy_copy(fold.test),
-                                             numpy_copy(fold.response), fold.classes);
+            const Locked python;
+            const nb::object made = call(function, numpy_copy(fold.train), numpy_copy(fold.test),
+                                         numpy_copy(fold.response), fold.classes);
             return Predictions{reals_of(made[0]), reals_of(made[1])};
           }};
 }
@@ -30,11 +30,12 @@ Record cv_learners(nb::handle source, const std::string& response, const nb::lis
   return without_gil([&] { return cv(data, response, learners, options); });
 }
 
-Splits make_splits(nb::handle source, const std::string& response, const nb::dict& keywords) {
+Splits make_splits(nb::handle source, const std::string& response, const nb::dict& keywords,
+                   bool has_classes) {
   Arguments arguments;
   const Data data = arguments.data(source);
   const Options options = arguments.options(keywords);
-  return without_gil([&] { return splits(data, response, options); });
+  return without_gil([&] { return splits(data, response, options, has_classes); });
 }
 
 }  // namespace

@@ -82,7 +82,7 @@ nb::object roundings(const Matrix& values, double epsilon) {
 
 void bind_scipy(nb::module_& module) {
   using namespace nb::literals;
-  const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+  const auto unlocked = nb::call_guard<Unlocked>();
   const auto fill = [](auto& draws, const Indices& out) { draws.next(span_of(out)); };
   nb::class_<BootstrapIndices>(module, "BootstrapIndices")
       .def("__init__",

@@ -1,4 +1,7 @@
-#include "bindings.hpp"
+#include <cmath>
+
+#include "arguments.hpp"
+#include "restrap/error.hpp"
 #include "table/dictionary.hpp"
 #include "table/file_options.hpp"
 #include "table/table.hpp"
@@ -11,28 +14,55 @@ void make_file(File* file, const nb::bytes& path, std::optional<std::string_view
                const std::string& sheet) {
   new (file) File{std::string(path.c_str(), path.size()),
                   sep ? std::optional(separator_from(*sep)) : std::nullopt,
-                  decimal ? std::optional(decimal_from(*decimal)) : std::nullopt, encoding, sheet};
+                  decimal ? std::optional(decimal_from(*decimal)) : std::nullopt,
+                  encoding,
+                  sheet,
+                  handle_signals};
 }
 
-// Every column of a file, as numbers or as text, for a caller's function or model.
-nb::dict read_columns(const File& file) {
+nb::list exact_numbers(const TableColumn& column) {
+  const auto whole = [](double value) { return nb::int_(nb::float_(value)); };
+  nb::list numbers;
+  for (size_t row = 0; row < column.numbers.size(); ++row) {
+    const double value = column.numbers[row];
+    const double remainder = column.remainders[row];
+    const bool is_long = std::abs(value) >= kFirstInexactWhole;
+    numbers.append(is_long ? whole(value) + whole(remainder) : nb::object(nb::float_(value)));
+  }
+  return numbers;
+}
+
+nb::object texts_of(const Table& table, const std::string& name) {
+  try {
+    const Labels& labels = table.labels(name);
+    const nb::object levels = nb::cast(labels.levels);
+    nb::list texts;
+    for (const uint32_t code : labels.codes) {
+      texts.append(code == Labels::kMissing ? nb::none() : nb::object(levels[code]));
+    }
+    return texts;
+  } catch (const Error& error) {
+    return nb::cast(error.what());
+  }
+}
+
+// A file's number of rows and every column, as numbers or as text, for a caller's function or
+// model. A column that cannot be used has the reason in its place.
+nb::tuple read_columns(nb::handle source) {
+  const Data data = Arguments().data(source);
   const Table table =
-      without_gil([&] { return load_table(file, {.uses = {}, .all_either = true}); });
+      without_gil([&] { return load_table(data, {.uses = {}, .all_either = true}); });
   nb::dict columns;
   for (const std::string& name : table.names()) {
     const TableColumn& column = table.column(name);
-    if (!column.first_text) {
-      columns[nb::cast(name)] = numpy_copy(column.numbers);
-      continue;
+    if (column.first_text) {
+      columns[nb::cast(name)] = texts_of(table, name);
+    } else {
+      columns[nb::cast(name)] = column.remainders.empty() ? numpy_copy(column.numbers)
+                                                          : nb::object(exact_numbers(column));
     }
-    const nb::object levels = nb::cast(column.labels.levels);
-    nb::list texts;
-    for (const uint32_t code : column.labels.codes) {
-      texts.append(code == Labels::kMissing ? nb::none() : nb::object(levels[code]));
-    }
-    columns[nb::cast(name)] = texts;
   }
-  return columns;
+  return nb::make_tuple(table.rows(), columns);
 }
 
 // Each row's place among the distinct rows of bytes, and the first row of each of those.
@@ -56,8 +86,8 @@ void bind_tables(nb::module_& module) {
   using namespace nb::literals;
   nb::class_<File>(module, "File")
       .def("__init__", make_file, "path"_a, "sep"_a = nb::none(), "decimal"_a = nb::none(),
-           "encoding"_a = "", "sheet"_a = "")
-      .def("read", read_columns);
+           "encoding"_a = "", "sheet"_a = "");
+  module.def("read_columns", read_columns);
   module.def("factorize", factorize);
 }
 

@@ -249,3 +249,32 @@ def test_threads_do_not_change_the_result(trial):
 def test_a_bad_function_is_explained(trial, function, error, words):
     with pytest.raises(error, match=words):
         restrap.ci(trial, function, resamples=100)
+
+
+@pytest.mark.parametrize(
+    "function",
+    [
+        lambda x: np.ma.masked_less(x, 9).mean(),
+        lambda x: (np.ma.masked_less(x, 9).mean(), 1),
+        lambda x, axis: np.ma.masked_less(x, 9).mean(axis),
+    ],
+)
+def test_a_masked_result_is_no_value(function):
+    result = restrap.ci([1.0, 2, 3, 4, 9], function, resamples=200, seed=1, interval="basic")[0]
+    assert set(result.replicates[~np.isnan(result.replicates)]) == {9}
+    assert result.undefined > 40  # a resample lacks the 9 one time in three
+
+
+def test_vectorised_values_are_matched_by_their_keys(rng):
+    def ends(x, axis):
+        pairs = [("low", x.min(axis)), ("high", x.max(axis))]
+        return dict(pairs if len(x) == 1 else pairs[::-1])
+
+    record = restrap.ci(rng.normal(size=30), ends, resamples=200, seed=1, interval="basic")
+    assert record["ends[low]"].replicates.max() < record["ends[high]"].replicates.min()
+
+
+@pytest.mark.parametrize("kind", [np.complex64, np.complex128, complex])
+def test_a_complex_result_is_refused(kind):
+    with pytest.raises(TypeError, match="real numbers"):
+        restrap.ci([1.0, 2, 3], lambda x: kind(x.mean() + 1j))

@@ -6,7 +6,8 @@ import polars as pl
 import pyarrow as pa
 import pytest
 import restrap
-from restrap._columns import _DECLARED, _INCIDENTAL, _RANKED, cells
+from restrap._columns import cells
+from restrap._labels import DECLARED, INCIDENTAL, RANKED
 from restrap._tables import Table
 
 DAYS = pd.date_range("2027-01-01", periods=40)
@@ -14,7 +15,7 @@ SIZES = ["small", "large", "large"]
 
 
 def glance(data, name, rows):
-    (convert,) = (column[2] for column in Table(data).source() if column[0] == name)
+    (convert,) = (column[2] for column in Table(data).source()[0] if column[0] == name)
     return convert(True, rows)
 
 
@@ -32,24 +33,24 @@ def test_a_dated_index_is_on_offer_but_is_no_data(rng):
     assert glance(series, "index", 3).is_dated
     assert restrap.ci(series, time="index").estimate == pytest.approx(series.mean())
     by_year = pd.Series(series.array, pd.Index(range(1980, 2020), name="year"))
-    assert glance(by_year, "year", 2).tolist() == [1980, 1981]
+    assert glance(by_year, "year", 2).values.tolist() == [1980, 1981]
     assert restrap.ci(by_year).estimate == pytest.approx(series.mean())
 
 
 @pytest.mark.parametrize(
     ("column", "order"),
     [
-        (pd.Categorical(SIZES), _INCIDENTAL),
-        (pd.Categorical(["10", "2"]), _INCIDENTAL),
-        (pd.Categorical(SIZES, ["small", "large"]), _DECLARED),
-        (pd.Categorical(SIZES, ["small", "large"], ordered=True), _RANKED),
-        (pl.Series(SIZES[::-1], dtype=pl.Enum(["tiny", "small", "large"])), _RANKED),
-        (pl.Series(SIZES, dtype=pl.Categorical), _INCIDENTAL),
-        (pa.array(SIZES).dictionary_encode(), _INCIDENTAL),
-        (pa.DictionaryArray.from_arrays([1, 0], ["small", "large"], ordered=True), _RANKED),
+        (pd.Categorical(SIZES), INCIDENTAL),
+        (pd.Categorical(["10", "2"]), INCIDENTAL),
+        (pd.Categorical(SIZES, ["small", "large"]), DECLARED),
+        (pd.Categorical(SIZES, ["small", "large"], ordered=True), RANKED),
+        (pl.Series(SIZES[::-1], dtype=pl.Enum(["tiny", "small", "large"])), RANKED),
+        (pl.Series(SIZES, dtype=pl.Categorical), INCIDENTAL),
+        (pa.array(SIZES).dictionary_encode(), INCIDENTAL),
+        (pa.DictionaryArray.from_arrays([1, 0], ["small", "large"], ordered=True), RANKED),
     ],
 )
 def test_only_an_order_that_somebody_chose_counts(column, order):
     coded = cells("g", column, True)
     assert coded.order == order
-    assert order == _INCIDENTAL or coded.levels == ["small", "large"]
+    assert order == INCIDENTAL or coded.levels == ["small", "large"]

@@ -59,6 +59,61 @@ def test_other_threads_run_meanwhile_and_ctrl_c_stops_the_run():
         signal.signal(signal.SIGINT, previous)
 
 
+def test_ctrl_c_stops_the_wait_for_a_pipe_and_other_signals_do_not():
+    def on_alarm(*_):
+        alarms.append(1)
+        if len(alarms) == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    alarms = []
+    reader, writer = os.pipe()
+    handlers = {signal.SIGINT: signal.default_int_handler, signal.SIGALRM: on_alarm}
+    previous = {number: signal.signal(number, each) for number, each in handlers.items()}
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            restrap.ci(f"/dev/fd/{reader}")
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        for number, each in previous.items():
+            signal.signal(number, each)
+        os.close(reader)
+        os.close(writer)
+
+
+DAEMONS = """
+import sys, threading, time, numpy as np, restrap
+
+class Slow:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.3)  # the threads ask for the GIL while Python is shutting down
+
+def work(stat, options):
+    while True:
+        restrap.ci(np.arange(5000.0), stat, progress=lambda _: started.set(), **options)
+
+for call in (("gini", {"B": 10**7}), ("mean", {"B": 2}), (lambda x: x.max(), {"threads": 2})):
+    started = threading.Event()
+    threading.Thread(target=work, args=call, daemon=True).start()
+    started.wait(0.5)
+sys.slow = Slow()
+"""
+
+
+def test_python_exits_cleanly_while_daemon_threads_are_in_a_call():
+    done = subprocess.run([sys.executable, "-W", "ignore", "-c", DAEMONS], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_a_long_run_says_so_once_where_no_bar_shows(capsys):
+    bar = _progress.ProgressBar(always=False)
+    bar._start -= 9
+    bar(0.001)
+    bar(0.001)
+    (line,) = capsys.readouterr().err.splitlines()
+    assert " h more" in line
+
+
 def test_progress_rises_and_may_stop_the_run():
     shares = []
 

@@ -5,14 +5,14 @@ import pyarrow as pa
 import pytest
 import restrap
 import scipy.sparse
-from sklearn import config_context
+from sklearn import config_context, get_config
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
-from sklearn.metrics import accuracy_score, roc_auc_score
-from sklearn.model_selection import GridSearchCV, KFold, cross_val_score
+from sklearn.metrics import accuracy_score, get_scorer, make_scorer, recall_score, roc_auc_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_score
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import OneHotEncoder
-from sklearn.svm import LinearSVC
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder
+from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 
@@ -135,3 +135,79 @@ def test_groups_stay_together(xy):
             Ridge(), *xy, cv=restrap.Splitter("loo"), params={"groups": groups}
         )
     assert len(scores) == 12
+
+
+def test_a_splitter_stratifies_several_classes_as_cv_does(xy):
+    x, y = xy[0], np.repeat([2, 10, 7], [24, 16, 8])
+    folds = restrap.Splitter(4, seed=3)
+    for _, test in folds.split(x, y):
+        assert sorted(y[test]) == [2] * 6 + [7] * 2 + [10] * 4
+    model = LogisticRegression()
+    record = restrap.cv(x, y, model=model, metric="accuracy", **folds.options)
+    assert record.folds == pytest.approx(cross_val_score(model, x, y, cv=folds))
+    counts = cross_val_score(Ridge(), x, y, cv=restrap.Splitter(4, seed=3, classes=False))
+    assert restrap.cv(x, y, model=Ridge(), metric="r2", **folds.options).folds == pytest.approx(
+        counts
+    )
+
+
+def test_y_is_matched_to_x_by_its_index_and_may_be_a_frame(xy):
+    x, y = pd.DataFrame(xy[0]), pd.Series(xy[1])
+    expected = cross_val_score(Ridge(), x, y, cv=KFold(3))
+    for given in (y.sort_values(), y.sort_values().to_frame(), xy[1][:, None], pl.DataFrame(xy[1])):
+        record = restrap.cv(x, given, model=Ridge(), folds=3, no_shuffle=True, metric="r2")
+        assert record.folds == pytest.approx(expected)
+    with pytest.raises(restrap.Error, match="one column, not 3"):
+        restrap.cv(x, x, model=Ridge())
+
+
+def test_a_precomputed_kernel_is_cut_both_ways(xy):
+    x, y = xy[0], xy[1] > 0
+    options = {"folds": 3, "seed": 1, "metric": "auc"}
+    given = restrap.cv(x @ x.T, y, model=SVC(kernel="precomputed"), **options)
+    assert given.folds == pytest.approx(
+        restrap.cv(x, y, model=SVC(kernel="linear"), **options).folds
+    )
+
+
+def test_the_configuration_holds_on_every_thread(xy):
+    seen = set()
+
+    def look(x):
+        seen.add(get_config()["working_memory"])
+        return x
+
+    with config_context(working_memory=7):
+        restrap.cv(
+            *xy, model=make_pipeline(FunctionTransformer(look), Ridge()), folds="loo", threads=4
+        )
+    assert seen == {7}
+
+
+@pytest.mark.parametrize("routing", [False, True])
+def test_clusters_reach_a_search_inside_the_estimator(xy, routing):
+    (x, y), groups = xy, np.arange(48) // 4
+    search = GridSearchCV(Ridge(), {"alpha": np.logspace(-2, 2, 9)}, cv=GroupKFold(3))
+    expected = [
+        search.fit(x[train], y[train], groups=groups[train]).score(x[test], y[test])
+        for train, test in restrap.Splitter(3, seed=1).split(x, y, groups)
+    ]
+    with config_context(enable_metadata_routing=routing):
+        record = restrap.cv(
+            x, y, model=make_pipeline(search), cluster=groups, folds=3, seed=1, metric="r2"
+        )
+    assert record.folds == pytest.approx(expected)
+
+
+def test_scorers_name_metrics(xy):
+    x, y = xy[0], np.where(xy[1] > 0, 1, 2)
+    model, folds = LogisticRegression(), restrap.Splitter(3, seed=1, positive=1)
+    scorers = ["roc_auc", get_scorer("neg_log_loss"), make_scorer(recall_score)]
+    record = restrap.cv(x, y, model=model, folds=3, seed=1, metric=scorers)
+    assert [each.name for each in record] == ["auc", "log_loss", "recall"]
+    for result, scorer in zip(record, scorers, strict=True):
+        assert result.folds == pytest.approx(
+            abs(cross_val_score(model, x, y, cv=folds, scoring=scorer))
+        )
+    with pytest.raises(restrap.Error, match="cross_validate"):
+        restrap.cv(x, y, model=model, metric=get_scorer("f1_weighted"))

@@ -66,10 +66,10 @@ Predictor predictor_of(const Learner& learner, const Response& response,
 // The rounds of every splitting.
 class SplitMaker {
  public:
-  SplitMaker(const ModelData& data, const Job& job)
+  SplitMaker(const ModelData& data, const Job& job, bool has_classes)
       : splittings_(data, job.options), used_(data.rows()), key_(job.key_of(0)) {
     std::vector<std::string> names;
-    const bool has_classes = data.response_is_category() || data.response_has_two_values();
+    has_classes = has_classes || data.response_is_category() || data.response_has_two_values();
     response_ = data.response(used_, has_classes ? &names : nullptr);
   }
 
@@ -102,12 +102,13 @@ class SplitMaker {
 
 }  // namespace
 
-Splits splits(const Data& data, const std::string& response, const Options& options) {
+Splits splits(const Data& data, const std::string& response, const Options& options,
+              bool has_classes) {
   Job job("cv", options);
   if (!options.metric.empty() || options.nested || options.permutations || options.level) {
     fail("--metric, --nested, --permutations and --level are for scores, not for splits.");
   }
-  const SplitMaker maker(ModelData(data, formula_of(response, options), job), job);
+  const SplitMaker maker(ModelData(data, formula_of(response, options), job), job, has_classes);
   return {maker.size(), maker, job.settings.seed};
 }
 

@@ -5,6 +5,7 @@ import signal
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 import restrap
 from sklearn.linear_model import LogisticRegression, Ridge
@@ -101,3 +102,10 @@ def test_a_worker_that_dies_leaves_the_result_unchanged(client, trial, tmp_path)
     spread = restrap.ci(trial, spread_of, seed=1, resamples=1000, client=client)
     assert once.exists()
     assert_same(spread, restrap.ci(trial, spread_of, seed=1, resamples=1000))
+
+
+def test_a_lazy_table_is_collected_once(client, trial):
+    lazy = pl.LazyFrame(trial).sort(pl.int_range(pl.len()).shuffle())
+    options = {"model": Ridge(), "folds": "loo", "metric": "r2"}
+    spread = restrap.cv(lazy, "y ~ dose", client=client, **options)
+    assert spread.estimate == pytest.approx(restrap.cv(trial, "y ~ dose", **options).estimate)
