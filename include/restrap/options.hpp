@@ -67,6 +67,7 @@ struct Options {
   /// A sheet with a row for each sample, named in its first column. The data is then a matrix of
   /// features by samples.
   std::optional<Data> samples{};
+  std::string normalise{};
   std::string missing{};
   std::optional<uint64_t> resamples{};
   std::optional<uint64_t> seed{};

@@ -9,6 +9,7 @@
 #include "support/fail.hpp"
 #include "support/heap.hpp"
 #include "support/text.hpp"
+#include "verb/depth.hpp"
 #include "verb/layout.hpp"
 #include "verb/sample_sheet.hpp"
 #include "verb/test_record.hpp"
@@ -179,6 +180,7 @@ Record features(const Data& matrix, const Options& options) {
     settings.alternative = Alternative::greater;
   }
 
+  normalise(table, samples, job);
   const Matrix cells(table, samples);
   const size_t size = table.features.size() * table.samples.size();
   // By default a lone feature can reach q = 0.02.
@@ -220,9 +222,13 @@ Record features(const Data& matrix, const Options& options) {
   Test typical = *record.results[most - outcomes.begin()].test;
   typical.resamples = std::min<uint64_t>(typical.resamples, record.resamples);
   record.methods = fmt::format(
-      "Each of {} was compared {} by {}{}, with Westfall-Young step-down maxT and "
+      "Each of {}{} was compared {} by {}{}, with Westfall-Young step-down maxT and "
       "Benjamini-Hochberg adjustments{}",
-      counted(static_cast<double>(outcomes.size()), "feature"), groups, test_phrase(typical),
+      counted(static_cast<double>(outcomes.size()), "feature"),
+      same_ignoring_case(options.normalise, "counts")
+          ? ", as log2(x + 1) of counts normalised by the median of ratios,"
+          : "",
+      groups, test_phrase(typical),
       most->p.resamples > static_cast<double>(record.resamples)
           ? fmt::format(", and up to {} for the smallest p-values", with_commas(most->p.resamples))
           : "",
