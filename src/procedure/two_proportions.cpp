@@ -3,6 +3,7 @@
 #include <map>
 
 #include "procedure/hypotheses.hpp"
+#include "procedure/wide_hypergeometric.hpp"
 
 namespace restrap {
 namespace {
@@ -23,6 +24,16 @@ std::optional<std::map<uint32_t, Table>> tables_of(std::span<const Arm> arms) {
     }
   }
   return tables;
+}
+
+// Two-sided, Fisher's test sums the tables that are no more probable than the observed one.
+double no_more_probable(const Lattice& lattice, double observed) {
+  const double place = observed - lattice.first;
+  if (place < 0 || place >= static_cast<double>(lattice.chances.size())) return 0;
+  const double most = lattice.chances[static_cast<size_t>(place)] * (1 + kTiedChances);
+  double sum = 0;
+  for (const double chance : lattice.chances) sum += chance <= most ? chance : 0;
+  return sum;
 }
 
 }  // namespace
@@ -52,11 +63,18 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
     observed += other[1];
     expected += urn.balls[1].copies * *urn.drawn / urn.size();
   }
-  if (count.value == 1 || (urns.size() > 1 && !goes_exact(count, lattice_nanoseconds(urns), run)))
-    return std::nullopt;
+  if (count.value == 1) return std::nullopt;
 
   const double a = arms[0].sample.design.size();
   const double b = arms[1].sample.design.size();
+  const WideHypergeometric wide(urns);
+  const bool is_wide = wide.is_accurate();
+  // Random arrangements would need a row for each observation.
+  constexpr double kMostToArrange = 1e7;
+  if (urns.size() > 1 && !is_wide && a + b <= kMostToArrange &&
+      !goes_exact(count, lattice_nanoseconds(urns), run)) {
+    return std::nullopt;
+  }
   const bool is_plain = urns.size() == 1 && hypothesis.stat != TestStat::rank;
   const bool studentized = is_plain && hypothesis.stat == TestStat::studentized;
   const bool uses_logs = is_plain && hypothesis.is_ratio() && observed > 0 && observed < successes;
@@ -73,8 +91,14 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
   };
   const double value = statistic(observed);
   const double tolerance = 1e-15 + (std::isfinite(value) ? 1e-11 * std::abs(value) : 0);
-  TestOutcome outcome = lattice_outcome(sum_lattice(urns, run.workers.progress()),
-                                        {value, -value, tolerance}, count, statistic);
+  const Lattice lattice = is_wide ? wide.outline() : sum_lattice(urns, run.workers.progress());
+  TestOutcome outcome = lattice_outcome(lattice, {value, -value, tolerance}, count, statistic);
+  if (is_wide) {
+    outcome.p = PValues::exact(wide.tails(observed));
+  } else {
+    const Tails tails = {.either = no_more_probable(lattice, observed), .all = 1};
+    outcome.p.absolute = PValues::exact(tails, count.value).absolute;
+  }
   run.workers.note_shortcut("the exact test");
   outcome.statistic = value;
   outcome.statistic_name = hypothesis.stat == TestStat::rank
