@@ -3,6 +3,8 @@
 #include <array>
 #include <utility>
 
+#include "support/progress.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/products.cpp"
 #include <hwy/foreach_target.h>
@@ -135,11 +137,21 @@ namespace restrap {
 HWY_EXPORT(multiply);
 HWY_EXPORT(lines_to_columns);
 
+namespace {
+
+void checkpoint_if_large(const Strided& a, const Strided& b) {
+  if (a.rows * a.columns * b.columns > 100'000) checkpoint();
+}
+
+}  // namespace
+
 void add_product(const Strided& a, const Strided& b, Cells out, Shape shape) {
+  checkpoint_if_large(a, b);
   HWY_DYNAMIC_DISPATCH(multiply)(a, b, out, shape, true);
 }
 
 void set_product(const Strided& a, const Strided& b, Cells out) {
+  checkpoint_if_large(a, b);
   HWY_DYNAMIC_DISPATCH(multiply)(a, b, out, Shape::full, false);
 }
 

@@ -6,6 +6,8 @@
 #include <Eigen/QR>
 #include <numeric>
 
+#include "support/progress.hpp"
+
 namespace restrap {
 namespace {
 
@@ -37,6 +39,7 @@ Matrix triangular_factor(const Matrix& x, Range rows) {
   const size_t tile_rows = std::min(rows.size(), 256 + 4 * x.columns());
   Eigen::MatrixXd stack = Eigen::MatrixXd::Zero(size + static_cast<Index>(tile_rows), size);
   for (size_t first = rows.begin; first < rows.end; first += tile_rows) {
+    checkpoint();
     const auto count = static_cast<Index>(std::min(tile_rows, rows.end - first));
     for (Index i = 0; i < count; ++i) {
       stack.row(size + i) = Eigen::Map<const Eigen::RowVectorXd>(x[first + i].data(), size);

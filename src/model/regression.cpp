@@ -49,25 +49,52 @@ Matrix basis_by_qr(Matrix both, const Design& design, Vector& estimates) {
   return basis;
 }
 
+// Of the first rows and columns of `sums` with `raise` added, which must be positive definite.
+Matrix raised_inverse(const Matrix& sums, Matrix raise) {
+  const size_t k = raise.rows();
+  for (size_t a = 0; a < k; ++a) {
+    std::ranges::transform(raise[a], sums[a].first(k), raise[a].begin(), std::plus());
+  }
+  const auto factor = Cholesky::of(raise, Vector(k, 0), 0);
+  if (factor) return factor->inverse();
+  std::ranges::fill(raise.cells(), kNaN);
+  return raise;
+}
+
+// The projection on what the weights leave open. The eigenvalues of e(S + e)^-1 are near 1 there
+// and near 0 elsewhere, and McWeeny's step, 3P^2 - 2P^3, takes them all the way. Unlike finding the
+// eigenvectors, which takes seconds for many coefficients, these steps can be cancelled.
+Matrix open_projection(const Matrix& sums, size_t k) {
+  constexpr int kMostSteps = 30;
+  Vector diagonal = diagonal_of(sums);
+  const double least = 1e-11 * largest_distance(std::span(diagonal).first(k), 0);
+  Matrix raise(k, k);
+  for (size_t a = 0; a < k; ++a) raise[a][a] = least;
+  Matrix projection(k, k);
+  add_times(projection, least, raised_inverse(sums, std::move(raise)));
+  for (int step = 0; step < kMostSteps; ++step) {
+    const Matrix squared = product(projection.all(), projection);
+    const double unsettled = total(diagonal_of(projection)) - total(diagonal_of(squared));
+    Matrix next(k, k);
+    add_times(next, 3, squared);
+    add_times(next, -2, product(squared.all(), projection));
+    projection = std::move(next);
+    if (step > 0 && !(std::abs(unsettled) > 1e-8)) break;
+  }
+  return projection;
+}
+
 // The pseudo-inverse. A coefficient that leans on what the weights leave open gets NaN slopes.
 std::pair<Matrix, Matrix> partial_inverse(const Matrix& sums, const Matrix& back) {
   const size_t k = back.rows();
-  const Spectrum spectrum(sums, k);
-  const auto is_open = [&](size_t a) {
-    return spectrum.values[a] <= 1e-11 * spectrum.values.back();
-  };
-  Matrix scaled = spectrum.vectors;
-  for (size_t a = 0; a < k; ++a) {
-    for (double& value : scaled[a]) value = is_open(a) ? 0 : value / spectrum.values[a];
-  }
-  Matrix inverse = product(spectrum.vectors.all().transposed(), scaled);
+  const Matrix open = open_projection(sums, k);
+  Matrix inverse = raised_inverse(sums, open);
+  add_times(inverse, -1, open);
   Matrix slopes = product(back.all(), inverse);
+  const Matrix leanings = product(back.all(), open);
   for (size_t j = 0; j < k; ++j) {
-    for (size_t a = 0; a < k && is_open(a); ++a) {
-      if (std::abs(dot(back[j], spectrum.vectors[a])) <= 1e-7 * largest_distance(back[j], 0))
-        continue;
-      std::ranges::fill(slopes[j], kNaN);
-    }
+    if (largest_distance(leanings[j], 0) <= 1e-7 * largest_distance(back[j], 0)) continue;
+    std::ranges::fill(slopes[j], kNaN);
   }
   return {std::move(inverse), std::move(slopes)};
 }

@@ -6,6 +6,11 @@
 #include "restrap/error.hpp"
 
 namespace restrap {
+namespace {
+
+thread_local Progress* watched = nullptr;
+
+}  // namespace
 
 Progress::Progress(std::function<void(double)> report, std::stop_token stop)
     : report_(std::move(report)), stop_(std::move(stop)) {}
@@ -22,6 +27,14 @@ void Progress::poll() {
   if (now - last_report_ < std::chrono::milliseconds(50)) return;
   last_report_ = now;
   report_(expected_ > 0 ? std::min(1.0, done_ / expected_) : 0.0);
+}
+
+Checkpoints::Checkpoints(Progress& progress) : outer_(std::exchange(watched, &progress)) {}
+
+Checkpoints::~Checkpoints() { watched = outer_; }
+
+void checkpoint() {
+  if (watched != nullptr) watched->poll();
 }
 
 }  // namespace restrap

@@ -34,4 +34,19 @@ class Progress {
   std::atomic<bool> abandoned_ = false;
 };
 
+/// While it lasts, `checkpoint` on this thread polls that progress.
+class Checkpoints {
+ public:
+  explicit Checkpoints(Progress& progress);
+  Checkpoints(const Checkpoints&) = delete;
+  Checkpoints& operator=(const Checkpoints&) = delete;
+  ~Checkpoints();
+
+ private:
+  Progress* outer_;
+};
+
+/// Lets a long step that knows nothing of its job, such as a product of matrices, be cancelled.
+void checkpoint();
+
 }  // namespace restrap

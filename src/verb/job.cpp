@@ -31,6 +31,9 @@ Job::Job(std::string_view verb, const Options& given, const Statistics& statisti
       record{std::string(version()), std::string(verb), settings.seed, settings.resamples} {
   claim_role(progress);
   keep_freed_memory();
+  // A model is fitted before any loop of resamples. Other jobs may outlive the thread that made
+  // them.
+  if (verb == "regress" || verb == "cv") checkpoints_.emplace(progress);
 }
 
 void Job::add_results(const std::vector<size_t>& rows, const Task& task) {

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,9 @@ class Job {
 
   /// The record, with long runs of like warnings cut short.
   Record finish();
+
+ private:
+  std::optional<Checkpoints> checkpoints_;
 };
 
 /// "mean(x) in group b", to start a message.
