@@ -101,8 +101,17 @@ std::string shell_word(const std::string& word) {
     return std::isalnum(c) != 0 || std::string_view("-_./,:=%+@").find(c) != std::string_view::npos;
   };
   if (!word.empty() && std::ranges::all_of(word, is_plain)) return word;
+  // A page cannot show other control characters or stray bytes, so printf makes them.
+  const bool is_printable = printable(word) == word;
   std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+  for (const char c : word) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (is_printable || c == '\n' || std::isprint(byte) != 0) {
+      quoted += c == '\'' ? R"('\'')" : std::string(1, c);
+    } else {
+      quoted += fmt::format(R"sh('"$(printf '\{:03o}')"')sh", byte);
+    }
+  }
   return quoted + "'";
 }
 
@@ -132,6 +141,7 @@ std::optional<Arguments> parse_arguments(const std::vector<std::string>& words) 
   if (!arguments.samples.empty()) {
     arguments.options.samples =
         File{.path = arguments.samples, .encoding = arguments.file.encoding};
+    arguments.options.samples->na = arguments.na;
   }
   const std::string extension = std::filesystem::path(arguments.output).extension();
   if (arguments.format.empty() && is_one_of(extension, {".json", ".csv"}))

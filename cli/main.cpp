@@ -19,8 +19,9 @@ namespace {
 constexpr int kBadInput = 2;
 
 Record compute(Arguments arguments) {
-  const ProgressBar bar;
-  if (ProgressBar::is_possible()) arguments.options.progress = [&](double done) { bar.show(done); };
+  ProgressBar bar;
+  const MemoryWatch guard = guard_container_memory(kBadInput);
+  arguments.options.progress = [&](double done) { bar.show(done); };
   arguments.options.keep_replicates = !arguments.replicates.empty();
   return arguments.verb->run(arguments);
 }
@@ -91,8 +92,7 @@ int main(int count, char** words) {
         restrap::cli::parse_arguments({words + std::min(count, 1), words + count});
     return arguments ? restrap::cli::run(*arguments) : 0;
   } catch (const std::bad_alloc&) {
-    std::fputs("restrap: There is not enough memory. Use fewer resamples, threads or rows.\n",
-               stderr);
+    std::fputs(restrap::cli::kOutOfMemory, stderr);
   } catch (const std::exception& error) {
     std::fprintf(stderr, "restrap: %s\n", error.what());
   }

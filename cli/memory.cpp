@@ -2,9 +2,12 @@
 
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
+#include <unistd.h>
 
 #include <algorithm>
-#include <fstream>
+#include <cstdio>
+
+#include "support/container.hpp"
 
 namespace restrap::cli {
 
@@ -13,15 +16,18 @@ void limit_memory_to_what_there_is() {
   struct sysinfo machine {};
   rlimit limit{};
   if (sysinfo(&machine) != 0 || getrlimit(RLIMIT_DATA, &limit) != 0) return;
-  rlim_t most = (machine.totalram + machine.totalswap) * machine.mem_unit;
-  if (rlim_t of_container = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> of_container) {
-    // Threads' stacks count against the limit in full, though they are hardly touched.
-    const rlim_t stacks = (rlim_t{8} << 20U) * get_nprocs();
-    most = std::min(most, of_container + stacks);
-  }
+  const rlim_t most = (machine.totalram + machine.totalswap) * machine.mem_unit;
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   setrlimit(RLIMIT_DATA, &limit);
 #endif
+}
+
+MemoryWatch guard_container_memory(int status) {
+  constexpr double kUsableShare = 0.95;
+  return {kUsableShare * container_memory(), [status] {
+            std::fputs(kOutOfMemory, stderr);
+            _exit(status);
+          }};
 }
 
 }  // namespace restrap::cli

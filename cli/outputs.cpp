@@ -3,15 +3,16 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <vector>
 
+#include "drafts.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
@@ -20,84 +21,59 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::array kStoppingSignals = {SIGINT, SIGTERM, SIGHUP};
-
 bool is_stdout(const std::string& path) { return path == "-"; }
 
-// A device or a pipe is written in place: it cannot be replaced.
+// The open descriptor that a path such as /dev/stdout stands for. Opening it afresh would empty the
+// file behind it.
+std::optional<int> descriptor_of(const std::string& given) {
+  constexpr int kMostLinks = 40;
+  if (is_stdout(given)) return STDOUT_FILENO;
+  std::error_code failure;
+  fs::path path = fs::absolute(given, failure);
+  for (int link = 0; link < kMostLinks && fs::is_symlink(path, failure); ++link) {
+    if (fs::equivalent(path.parent_path(), "/dev/fd", failure)) return std::stoi(path.filename());
+    path = path.parent_path() / fs::read_symlink(path, failure);
+  }
+  return std::nullopt;
+}
+
+// A descriptor, a device or a pipe is written in place: it cannot be replaced.
 bool is_stream(const std::string& path) {
   std::error_code ignored;
-  return is_stdout(path) || fs::is_other(path, ignored);
+  return descriptor_of(path) || fs::is_other(path, ignored);
 }
 
 [[noreturn]] void refuse(const std::string& path, std::string_view why) {
   fail("Cannot write {}: {}.", is_stdout(path) ? "to standard output" : printable(path), why);
 }
 
-// While drafts are open, a signal to stop waits for them to be removed.
-void stop_if_signalled() {
-  sigset_t waiting;
-  sigpending(&waiting);
-  for (const int signal : kStoppingSignals) {
-    if (sigismember(&waiting, signal) == 1) fail("interrupted");
-  }
-}
+struct ReaderLeft {};
 
-// Closes the file, but only flushes standard output.
 void write_all(FILE* opened, const Output& output, const Record& record) {
-  constexpr size_t kBytesBetweenChecks = 1U << 20U;
-  if (opened == nullptr) refuse(output.path, std::strerror(errno));
-  const auto finish = [](FILE* file) {
-    return file == stdout ? std::fflush(file) : std::fclose(file);
+  const auto check = [&](bool succeeded) {
+    if (succeeded) return;
+    if (errno == EPIPE) throw ReaderLeft();
+    refuse(output.path, std::strerror(errno));
   };
-  std::unique_ptr<FILE, decltype(finish)> file(opened);
-  size_t unchecked = 0;
+  check(opened != nullptr);
+  std::unique_ptr<FILE, int (*)(FILE*)> file(opened, std::fclose);
   output.write(record, [&](std::string_view piece) {
-    if (std::fwrite(piece.data(), 1, piece.size(), file.get()) != piece.size())
-      refuse(output.path, std::strerror(errno));
-    unchecked += piece.size();
-    if (unchecked < kBytesBetweenChecks) return;
-    unchecked = 0;
-    stop_if_signalled();
+    check(std::fwrite(piece.data(), 1, piece.size(), file.get()) == piece.size());
   });
-  if (finish(file.release()) != 0) refuse(output.path, std::strerror(errno));
+  check(std::fclose(file.release()) == 0);
 }
 
-// Files written beside their targets, which are removed unless they are moved into place.
-class Drafts {
- public:
-  Drafts() {
-    sigset_t held;
-    sigemptyset(&held);
-    for (const int signal : kStoppingSignals) sigaddset(&held, signal);
-    pthread_sigmask(SIG_BLOCK, &held, &previous_);
+// False if a pipe's reader left before the end, as head does.
+bool write_stream(const Output& output, const Record& record) {
+  const std::optional<int> descriptor = descriptor_of(output.path);
+  try {
+    write_all(descriptor ? fdopen(dup(*descriptor), "wb") : std::fopen(output.path.c_str(), "wb"),
+              output, record);
+    return true;
+  } catch (const ReaderLeft&) {
+    return false;
   }
-  Drafts(const Drafts&) = delete;
-  Drafts& operator=(const Drafts&) = delete;
-  ~Drafts() {
-    for (const auto& draft : drafts_) std::remove(draft.first.c_str());
-    pthread_sigmask(SIG_SETMASK, &previous_, nullptr);
-  }
-
-  void add(const Output& output, const Record& record) {
-    const fs::path target = fs::weakly_canonical(fs::absolute(output.path));
-    const fs::path draft =
-        target.parent_path() / fmt::format(".restrap-{}-{}", getpid(), drafts_.size());
-    FILE* file = std::fopen(draft.c_str(), "wbx");
-    if (file != nullptr) drafts_.emplace_back(draft, target);
-    write_all(file, output, record);
-    if (fs::exists(target)) fs::permissions(draft, fs::status(target).permissions());
-  }
-
-  void publish() {
-    for (const auto& [draft, target] : drafts_) fs::rename(draft, target);
-    drafts_.clear();
-  }
-
- private:
-  std::vector<std::pair<fs::path, fs::path>> drafts_;
-  sigset_t previous_{};
-};
+}
 
 }  // namespace
 
@@ -116,7 +92,14 @@ void check_outputs(std::span<const Output> outputs, std::span<const std::string>
         refuse(path, "it is the input, which would be lost");
       }
     }
-    if (std::ranges::find(seen, target) != seen.end()) refuse(path, "it is given for two outputs");
+    const auto streams_to_it = [&](const Output& other) {
+      const std::optional<int> descriptor = descriptor_of(other.path);
+      return descriptor && fs::equivalent(fmt::format("/dev/fd/{}", *descriptor), path, ignored);
+    };
+    if (std::ranges::find(seen, target) != seen.end() ||
+        std::ranges::any_of(outputs, streams_to_it)) {
+      refuse(path, "it is given for two outputs");
+    }
     if (fs::is_directory(target, ignored)) refuse(path, "it is a folder");
     const bool is_protected = fs::exists(target, ignored) && access(target.c_str(), W_OK) != 0;
     if (is_protected || access(target.parent_path().c_str(), W_OK) != 0)
@@ -126,18 +109,19 @@ void check_outputs(std::span<const Output> outputs, std::span<const std::string>
 }
 
 void write_outputs(std::span<const Output> outputs, const Record& record) {
-  {
-    Drafts drafts;
-    for (const Output& output : outputs) {
-      if (!is_stream(output.path)) drafts.add(output, record);
-    }
-    drafts.publish();
-  }
+  Drafts drafts;
   for (const Output& output : outputs) {
-    if (!is_stream(output.path)) continue;
-    write_all(is_stdout(output.path) ? stdout : std::fopen(output.path.c_str(), "wb"), output,
-              record);
+    if (!is_stream(output.path)) write_all(drafts.open(output.path), output, record);
   }
+  // A closed pipe ends the command quietly, but it is no failure, so the files come first.
+  std::signal(SIGPIPE, SIG_IGN);
+  bool is_read = true;
+  for (const Output& output : outputs) {
+    if (is_stream(output.path)) is_read = write_stream(output, record) && is_read;
+  }
+  drafts.publish();
+  std::signal(SIGPIPE, SIG_DFL);
+  if (!is_read) std::raise(SIGPIPE);
 }
 
 }  // namespace restrap::cli

@@ -8,6 +8,8 @@
 #include <csignal>
 #include <string>
 
+#include "support/time_left.hpp"
+
 namespace restrap::cli {
 namespace {
 
@@ -22,12 +24,6 @@ void clear_bar() {
   if (bar_is_showing.exchange(false)) say("\r\x1B[K");
 }
 
-std::string duration_text(double seconds) {
-  if (seconds < 90) return fmt::format("{:.0f} s", std::ceil(seconds));
-  return seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
-                        : fmt::format("{:.1f} h", seconds / 3600);
-}
-
 }  // namespace
 
 void exit_on_interrupt() {
@@ -40,19 +36,23 @@ void exit_on_interrupt() {
 
 ProgressBar::~ProgressBar() { clear_bar(); }
 
-bool ProgressBar::is_possible() { return isatty(STDERR_FILENO) != 0; }
-
-void ProgressBar::show(double share_done) const {
+void ProgressBar::show(double share_done) {
   constexpr int kWidth = 30;
   const double elapsed =
       std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  if (!is_terminal_) {
+    const auto notice = has_spoken_ ? std::nullopt : long_run_notice(elapsed, share_done);
+    if (notice) say(*notice + "\n");
+    has_spoken_ = has_spoken_ || notice;
+    return;
+  }
   if (elapsed < 1) return;
   std::string bar;
   for (int cell = 0; cell < kWidth; ++cell) bar += cell < share_done * kWidth ? "█" : "░";
   const bool can_tell = share_done > 0 && share_done < 1;
   bar_is_showing = true;
   say(fmt::format("\r{} {:3.0f}%{}\x1B[K", bar, std::floor(100 * share_done),
-                  can_tell ? "  " + duration_text(elapsed * (1 / share_done - 1)) + " left" : ""));
+                  can_tell ? "  " + time_left_text(elapsed, share_done) + " left" : ""));
 }
 
 }  // namespace restrap::cli

@@ -1,6 +1,7 @@
 #include "engine/workers.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -13,6 +14,7 @@
 
 #include "engine/spread.hpp"
 #include "gpu/gpu.hpp"
+#include "support/container.hpp"
 #include "support/fail.hpp"
 
 namespace restrap {
@@ -20,12 +22,18 @@ namespace {
 
 using namespace std::chrono_literals;
 
-unsigned usable_cores() {
+unsigned allowed_cores() {
 #ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+// A container sees all of its host's cores, but is stopped whenever it has used its share of them.
+unsigned usable_cores() {
+  static const double kQuota = std::ceil(container_cores());
+  return static_cast<unsigned>(std::min<double>(allowed_cores(), kQuota));
 }
 
 class SharedLoop {
@@ -42,6 +50,7 @@ class SharedLoop {
   }
 
   void help(const Workers::Job& prototype) {
+    const Checkpoints checkpoints(progress_);
     guarded([&] { work(Workers::Job(prototype)); });
     const std::lock_guard lock(mutex_);
     ++finished_;
@@ -101,6 +110,7 @@ void Workers::note_shortcut(std::string_view work) const {
 
 void Workers::for_each(size_t count, bool is_long, const Job& job) const {
   const Unspread here;  // which thread gets which job is left to chance
+  const Checkpoints checkpoints(progress_);
   const Job own = job;
   size_t done = 0;
   size_t threads = std::min<size_t>(threads_, count);

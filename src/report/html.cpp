@@ -41,6 +41,14 @@ std::string notes_html(const Record& record) {
   return text.empty() ? "" : "<h2>Notes</h2>\n<ul>\n" + text + "</ul>\n";
 }
 
+// Its line ends are a part of it.
+std::string command_html(std::string_view command) {
+  std::string text;
+  for (const std::string_view line : split(command, '\n')) text += escaped(line) + '\n';
+  text.pop_back();
+  return "<h2>To reproduce</h2>\n<pre>" + text + "</pre>\n";
+}
+
 }  // namespace
 
 std::string to_html(const Record& record, const std::string& command) {
@@ -53,7 +61,7 @@ std::string to_html(const Record& record, const std::string& command) {
   }
   page += to_svg(record) + html_tables(record) + notes_html(record);
   if (!record.methods.empty()) page += "<h2>Methods</h2>\n<p>" + escaped(record.methods) + "</p>\n";
-  if (!command.empty()) page += "<h2>To reproduce</h2>\n<pre>" + escaped(command) + "</pre>\n";
+  if (!command.empty()) page += command_html(command);
   page += "<footer>restrap " + escaped(record.version);
   if (record.resamples > 0)
     page += ", " + counted(static_cast<double>(record.resamples), "resample");

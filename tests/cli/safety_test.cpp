@@ -81,16 +81,63 @@ TEST(SafetyOutputs, AreWholeOrAbsentWhenTheDiskIsFull) {
                  {"Cannot write all.csv"});
   expect_refusal(folder, "restrap ci x.csv --plot figure.svg >/dev/full", {"standard output"});
   EXPECT_EQ(read_file(folder.path("result")), "before");
-  EXPECT_EQ(folder.names(),
-            std::vector<std::string>({"err", "figure.svg", "out", "result", "script", "x.csv"}));
+  EXPECT_EQ(folder.names(), std::vector<std::string>({"err", "out", "result", "script", "x.csv"}));
+}
+
+TEST(SafetyOutputs, StayAsTheyWereIfStandardOutputFails) {
+  const TempFolder folder;
+  folder.write("x.csv", kNumbers);
+  folder.write("figure.svg", "before");
+  expect_refusal(folder, "restrap ci x.csv --plot figure.svg >/dev/full", {"standard output"});
+  EXPECT_EQ(read_file(folder.path("figure.svg")), "before");
+}
+
+TEST(SafetyOutputs, ADescriptorIsAddedToAndNotReplaced) {
+  const TempFolder folder;
+  folder.write("x.csv", kNumbers);
+  for (const char* line :
+       {"restrap ci x.csv -o /dev/stdout >>log", "restrap ci x.csv -o /dev/fd/3 3>>log"}) {
+    folder.write("log", "before\n");
+    EXPECT_EQ(run_capped(folder, line).status, 0);
+    EXPECT_TRUE(read_file(folder.path("log")).starts_with("before\n")) << line;
+    EXPECT_TRUE(mentions(read_file(folder.path("log")), {"mean(x)"})) << line;
+  }
+  expect_refusal(folder, "restrap ci x.csv --save-replicates log >>log", {"two outputs"});
+}
+
+// The reader holds the pipe open, so the signal comes while the figure is still a draft.
+TEST(SafetyOutputs, ASignalLeavesNoDraft) {
+  const TempFolder folder;
+  run_capped(
+      folder,
+      fmt::format("seq 20000 >x; mkfifo pipe; '{}' jackknife x --format csv --plot f.svg >pipe & "
+                  "(head -c 4; kill $!; cat >/dev/null) <pipe; wait",
+                  RESTRAP_COMMAND));
+  EXPECT_EQ(folder.names(), std::vector<std::string>({"err", "out", "pipe", "script", "x"}));
+}
+
+TEST(SafetyOutputs, TheReportsCommandRepeatsAnyRun) {
+  const TempFolder folder;
+  const std::string path = folder.write("a\nb\t\xE9's.csv", kNumbers);
+  const Outcome first =
+      run_command({"ci", path, "-s", "mean(x)\n+ 1", "--report", folder.path("r.html")});
+  ASSERT_EQ(first.status, 0) << first.err;
+  std::string line = read_file(folder.path("r.html"));
+  line = line.substr(0, line.find("</pre>")).substr(line.find("<pre>") + 5);
+  for (size_t at = 0; (at = line.find("&#", at)) != std::string::npos; ++at) {
+    line.replace(at, 5, 1, static_cast<char>(std::stoi(line.substr(at + 2))));
+  }
+  EXPECT_EQ(run_capped(folder, line).out, first.out) << line;
 }
 
 TEST(SafetyOutputs, AClosedPipeIsQuiet) {
   const TempFolder folder;
   const Outcome outcome = run_capped(
-      folder, "seq 20000 >x; trap '' PIPE; restrap jackknife x --format csv | head -c 4");
+      folder,
+      "seq 20000 >x; trap '' PIPE; restrap jackknife x --format csv --plot f.svg | head -c 4");
   EXPECT_EQ(outcome.out, "name");
   EXPECT_EQ(outcome.err, "");
+  EXPECT_TRUE(mentions(read_file(folder.path("f.svg")), {"</svg>"}));
 }
 
 }  // namespace
