@@ -18,7 +18,6 @@ from ._columns import Unreadable, cells, one_column, plain_values
 from ._core import Error
 from ._labels import Coded
 from ._record import Record
-from ._scorers import take_scorers
 from ._tables import Table, opened
 
 if TYPE_CHECKING:
@@ -37,7 +36,6 @@ def has_estimators(model: Any) -> bool:
 def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
     from sklearn import get_config
 
-    take_scorers(options)
     # scikit-learn keeps its configuration for each thread, and the fits may run on others.
     return on_client(partial(_cv, formula, get_config()), [data], options)
 

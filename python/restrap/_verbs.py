@@ -12,6 +12,7 @@ from ._calls import run
 from ._functions import Function, is_statistic
 from ._learners import cv_estimators, has_estimators
 from ._record import Record
+from ._scorers import take_scorers
 from ._spelling import FILE_OPTIONS
 
 Statistic: TypeAlias = str | Callable[..., Any] | Function
@@ -115,6 +116,7 @@ def cv(data: Any, formula: Any, *, samples: Any = None, **options: Any) -> Recor
     `model` may be a scikit-learn estimator, or a list or mapping of them. Then cv(X, y, model=...)
     works too.
     """
+    take_scorers(options)
     if has_estimators(options.get("model")):
         return cv_estimators(data, formula, options | {"samples": samples})
     if not isinstance(formula, str) and not is_statistic(formula):
