@@ -47,7 +47,7 @@ bool is_stream(const std::string& path) {
   fail("Cannot write {}: {}.", is_stdout(path) ? "to standard output" : printable(path), why);
 }
 
-struct ReaderLeft {};
+struct ReaderLeft : std::exception {};
 
 void write_all(FILE* opened, const Output& output, const Record& record) {
   const auto check = [&](bool succeeded) {

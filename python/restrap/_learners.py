@@ -14,11 +14,11 @@ import numpy as np
 from . import _core
 from ._alignment import index_of
 from ._calls import Role, alone, on_client, tables_of, watched
-from ._columns import Unreadable, cells, one_column, plain_values
+from ._columns import Unreadable, one_column, plain_values
 from ._core import Error
-from ._labels import Coded
 from ._record import Record
 from ._tables import Table, opened
+from ._their_splitters import clusters_of, give_groups
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -59,7 +59,7 @@ def _cv(
         (table,) = tables_of("cv", [y], options, index_of(features))
     table.check_is_passable("an estimator")
     truth = np.asarray(dict(table.columns)[response])
-    task = _Task(features, truth, _clusters(table, options), config)
+    task = _Task(features, truth, clusters_of(table, options), config)
     names = [name for name, _ in models]
     learners = []
     classes = _ClassRows()
@@ -78,38 +78,6 @@ class _Task(NamedTuple):
     truth: NDArray[Any]
     clusters: NDArray[np.int32] | None
     config: dict[str, Any]
-
-
-def _clusters(table: Table, options: Mapping[str, Any]) -> NDArray[np.int32] | None:
-    """A number for each row's cluster. The core reports a column that is not there."""
-    for name, values in table.columns:
-        if name.casefold() == str(options.get("cluster")).casefold():
-            labels = cells(name, values, True)
-            return (
-                labels.places
-                if isinstance(labels, Coded)
-                else np.unique(labels.values, return_inverse=True)[1].astype(np.int32)
-            )
-    return None
-
-
-class _WithGroups:
-    """A splitter inside an estimator, which knows the clusters of the rows that it will split."""
-
-    def __init__(self, splitter: Any, groups: NDArray[np.int32]) -> None:
-        self._splitter, self._groups = splitter, groups
-
-    def split(self, X: Any, y: Any = None, groups: Any = None) -> Any:
-        return self._splitter.split(X, y, self._groups)
-
-    def get_n_splits(self, X: Any = None, y: Any = None, groups: Any = None) -> int:
-        return int(self._splitter.get_n_splits(X, y, self._groups))
-
-
-def _takes_groups(value: Any) -> bool:
-    if not (hasattr(value, "split") and hasattr(value, "get_metadata_routing")):
-        return False
-    return bool(value.get_metadata_routing().consumes("split", ["groups"]))
 
 
 class _ClassRows:
@@ -158,22 +126,15 @@ class _Learner:
         with config_context(**self._task.config):
             return self._fit_and_predict(train, test, response, classes)
 
-    def _fresh_model(self, train: NDArray[np.uint32]) -> Any:
-        from sklearn.base import clone
-
-        model = clone(self._estimator)
-        if self._task.clusters is not None:
-            for name, value in model.get_params().items():
-                if _takes_groups(value):
-                    model.set_params(**{name: _WithGroups(value, self._task.clusters[train])})
-        return model
-
     def _fit_and_predict(
         self, train: NDArray[np.uint32], test: NDArray[np.uint32], response: Reals, classes: int
     ) -> tuple[Reals, Reals]:
+        from sklearn.base import clone
         from sklearn.utils.metaestimators import _safe_split
 
-        model = self._fresh_model(train)
+        model = clone(self._estimator)
+        if self._task.clusters is not None:
+            give_groups(model, self._task.clusters[train])
         # Of a precomputed kernel, that takes only the training rows' columns.
         known, unseen = (
             _safe_split(model, self._task.features, None, rows.astype(np.intp), train)[0]

@@ -2,10 +2,11 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "table/header.hpp"
+#include "table/frame.hpp"
 #include "table/tokenizer.hpp"
 
 namespace restrap {

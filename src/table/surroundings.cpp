@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "table/cells.hpp"
-#include "table/header.hpp"
+#include "table/frame.hpp"
 #include "table/units.hpp"
 
 namespace restrap {

@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "helpers/assertions.hpp"
 #include "table/cell_formats.hpp"
 #include "table/limits.hpp"

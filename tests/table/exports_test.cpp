@@ -62,10 +62,11 @@ TEST(TableSurroundings, AMatrixIsFoundBehindItsAnnotations) {
   const File sheet = {folder.write("sheet", "#Sample\tg\n#types\tcategorical\ns2\tb\ns1\ta\n")};
   const std::string protocol = "\"" + settings(3000, "step {}, ") + "\"";
   const std::string rows = "7\t1.5\t2.5\n8\t3\t4\n";
+  const std::string annotated =
+      "!Title\t\"A study\"\n\n" + settings(20, "!Step_{}\t" + protocol + "\t" + protocol + "\n") +
+      settings(4, "!Count_{}\t1\t1\n") + "!begin\nID\ts1\ts2\n" + rows + "!end\n";
   for (const std::string& text : {
-           "!Title\t\"A study\"\n\n" +
-               settings(20, "!Step_{}\t" + protocol + "\t" + protocol + "\n") +
-               settings(4, "!Count_{}\t1\t1\n") + "!begin\nID\ts1\ts2\n" + rows + "!end\n",
+           annotated,
            "# From a program\n#OTU ID\ts1\ts2\n" + rows,
            "gene\ts1\ts2\nclass\tsick\twell\n" + rows,
        }) {
@@ -108,8 +109,9 @@ TEST(TableTotals, AreToldByTheirSumWhateverTheirName) {
   const std::string parts = "Chad,1713,2.5\nPeru,3371,1.5\nFiji,93,4\nIraq,4412,3\n";
   const std::string header = "land,people,dose\n";
   for (const char* total : {"World,9589,2.6\n", "Everywhere,9589,2.6\n"}) {
-    EXPECT_EQ(doses_in(header + parts + total), Numbers({2.5, 1.5, 4, 3})) << total;
-    EXPECT_REFUSED(doses_in(header + total + parts), "Line 2", "total");
+    EXPECT_EQ(doses_in(fmt::format("{}{}{}", header, parts, total)), Numbers({2.5, 1.5, 4, 3}))
+        << total;
+    EXPECT_REFUSED(doses_in(fmt::format("{}{}{}", header, total, parts)), "Line 2", "total");
   }
   EXPECT_EQ(doses_in("id,dose\na,10\nb,20\nc,30\nAggregated,60\n"), Numbers({10, 20, 30}));
   EXPECT_EQ(doses_in("id,dose\na,100\nb,200\nc,300\nd,600\n"), Numbers({100, 200, 300, 600}));
