@@ -16,9 +16,15 @@ BodyRows::BodyRows(const Frame& frame, std::span<const TextRow> first_rows, Rule
       rules_(std::move(rules)),
       sink_(std::move(sink)) {}
 
-void BodyRows::add(TextRow& row) {
+[[gnu::flatten]] void BodyRows::add(TextRow& row) {
   constexpr uint32_t kLongestGap = 100;
   if (frame_.skips(row)) return skip(row);
+  if (!follows_gap_ && footer_.empty() && row.size() == frame_.width &&
+      !row[frame_.width - 1].empty()) {
+    last_line_ = row.line;
+    row.blanks_above = 0;
+    return pass_on(row);  // as nearly every row is
+  }
   const bool marks_gap =
       has_data_ && follows_blank_ && rules_.blanks_are_missing && row.line > last_line_;
   row.blanks_above = marks_gap ? std::min(row.line - last_line_ - 1, kLongestGap) : 0;

@@ -19,6 +19,11 @@ void SpareCells::choose_whole_columns() {
     spare->is_whole = in_runs++ < kMostInRuns;
   }
   std::erase_if(growing_, [](const Spare* spare) { return !spare->is_whole; });
+  const size_t heads = expected_rows_ / OtherColumn::kHeadRows;
+  for (Spare* spare : growing_) {
+    spare->text.reserve(spare->text.size() * heads);
+    spare->runs.reserve(spare->runs.size() * heads);
+  }
 }
 
 void SpareCells::fill_down(size_t cell, size_t row, size_t end) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -18,6 +19,7 @@ class SpareCells {
  public:
   /// `builder` is prepared for the column, and has no rows.
   void watch(size_t cell, std::string name, bool keeps_whole, const ColumnBuilder& builder);
+  void expect(size_t rows) { expected_rows_ = rows; }
   void add(const TextRow& row) {
     if (rows_++ == OtherColumn::kHeadRows) choose_whole_columns();
     for (Spare* spare : growing_) spare->add(row[spare->cell]);
@@ -35,12 +37,17 @@ class SpareCells {
     };
 
     void add(std::string_view next) {
-      if (!runs.empty() && runs.back().bytes == next.size() && text.ends_with(next)) {
+      if (repeats(next)) {
         ++runs.back().rows;
       } else {
         text += next;
         runs.push_back({static_cast<uint32_t>(next.size()), 1});
       }
+    }
+    // From the end, where labels differ. Most are too short to be worth a call to memcmp.
+    bool repeats(std::string_view next) const {
+      return !runs.empty() && runs.back().bytes == next.size() &&
+             std::equal(next.rbegin(), next.rend(), text.rbegin());
     }
     std::optional<TableColumn> read(size_t rows, bool with_numbers) const;
 
@@ -58,6 +65,7 @@ class SpareCells {
   std::vector<std::shared_ptr<Spare>> spares_;
   std::vector<Spare*> growing_;
   size_t rows_ = 0;
+  size_t expected_rows_ = 0;
 };
 
 }  // namespace restrap

@@ -103,8 +103,9 @@ bool is_summary_of(double value, std::span<const double> numbers) {
 }
 
 double odds_of_sum(double value, std::span<const double> numbers) {
+  const auto is_as_large = [&](double number) { return std::abs(number) >= std::abs(value); };
+  if (std::ranges::any_of(numbers, is_as_large) || !is_sum_of(value, numbers)) return 0;
   const Tally tally(numbers);
-  if (!(std::abs(value) > tally.largest) || !is_sum_of(value, numbers)) return 0;
   int64_t step = 0;
   const auto factor = decimal_factor(numbers);
   for (const double number : factor ? numbers : std::span<const double>()) {

@@ -74,6 +74,7 @@ void TableBuilder::start() {
   const size_t room = origin_.expected_bytes / row_size / 8 * 9;
   for (const size_t cell : wanted_) builders_[cell].reserve(room);
   lines_.reserve(room);
+  spare_.expect(room);
   totals_.emplace(builders_, data, frame_.holds_numbers, origin_.source);
   body_.emplace(frame_, first_rows_,
                 BodyRows::Rules{origin_.source, origin_.separator, request_.uneven_columns,
