@@ -9,9 +9,10 @@
 namespace restrap {
 namespace {
 
-const std::vector<std::string> kLayers = {
-    "restrap",   "support", "random", "kernel", "table",  "formula",   "scheme", "statistic",
-    "inference", "model",   "route",  "gpu",    "engine", "procedure", "verb",   "report"};
+const std::vector<std::string> kLayers = {"restrap", "support", "random",    "kernel",    "table",
+                                          "formula", "scheme",  "statistic", "inference", "model",
+                                          "route",   "gpu",     "engine",    "procedure", "method",
+                                          "verb",    "report"};
 
 size_t layer_of(const std::string& path) {
   return std::ranges::find(kLayers, path.substr(0, path.find('/'))) - kLayers.begin();

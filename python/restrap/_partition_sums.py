@@ -49,6 +49,9 @@ class Recipes:
             raise changed_error()
         return result, side, self._strata[result][stratum]
 
+    def stratum(self, result: int, number: int) -> Stratum:
+        return list(self._strata[result])[number]
+
     def cells(self, frame: Any, index: int, read: Reader) -> Iterator[tuple[Place, Cell]]:
         for statistic, contents in enumerate(read(frame, index)):
             for cell in contents.cells:
@@ -70,7 +73,7 @@ class Layout:
 @dataclass
 class Merged:
     plan: _core.PartitionPlan
-    parts: list[list[tuple[int, Reals]]]  # for each stratum, its units and its sums
+    parts: list[list[tuple[int, Reals, tuple[float, float]]]]  # each stratum's units, sums, weights
 
 
 def merged_sums(
@@ -101,10 +104,14 @@ def merged_sums(
         )
     found = sums.merge(joined)
     for place in sorted(sizes):
-        result, part, _ = place
+        result, part, number = place
+        subject = subjects[result]
+        stratum = recipes.stratum(result, number // 2 if subject.clustered else number)
+        weights = subject.weights.get(stratum, (1.0, 1.0))
         if part == len(merged[result].parts):
             merged[result].parts.append([])
-        merged[result].parts[part].append((int(layout.starts[place][-1]), found[place]))
+        if any(weights):
+            merged[result].parts[part].append((int(layout.starts[place][-1]), found[place], weights))
     return merged
 
 

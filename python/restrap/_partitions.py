@@ -11,11 +11,12 @@ from . import _core
 from ._calls import is_dask
 from ._cluster import check_cluster
 from ._core import Error
+from ._first_partition import FirstPartition
 from ._native import formula_for
 from ._partition_sums import merged_sums
-from ._rank_bands import Counted, counted_values
+from ._rank_bands import Column, Counted, counted_values
 from ._spelling import FILE_OPTIONS
-from ._survey import Group, Partitions, Reader, Subject, Survey, joined, survey
+from ._survey import Partitions, Reader, Subject, Survey, joined, survey
 from ._tables import DESIGN_OPTIONS, design_of
 
 _READING = ("by", "strata", "cluster", "missing")
@@ -32,6 +33,13 @@ def run_partitioned(
     statistics = list(dict.fromkeys(_formulas(stat))) or ["mean"]
     needs = [job.needs(statistic) for statistic in statistics]
     reading = {name: options[name] for name in _READING if options.get(name) is not None}
+    may_cluster = verb == "compare" and len(frames) == 1 and not any(each[1] for each in needs)
+    first = FirstPartition(frames[0], statistics, reading, may_cluster)
+    if first.names_units() and not (options.get("independent") or "cluster" in reading):
+        if first.overview.units is not None:
+            reading["cluster"] = options["cluster"] = first.overview.units
+            job = _core.Partitioned(verb, options)
+        first.report(job)
     design = [name for names in design_of(reading).values() for name in names or ()]
     pieces = [_narrowed(frame, [each[0] for each in needs], design) for frame in frames]
     sides = zip(["reference", "other"], pieces, strict=True) if len(frames) == 2 else ()
@@ -42,11 +50,16 @@ def run_partitioned(
     for place, found in partitions.map(survey, read).merge(joined).items():
         _warn_of(found, statistics[place], job)
         labels = list(found.groups)
-        for groups in _results_of(verb, labels, job):
+        for groups in _results_of(verb, labels, first, job):
             surveyed = [found.groups[label] for label in groups]
             names = statistics[place], found.formula
             level = labels.index(groups[-1])
-            subjects.append(Subject(place, *names, level, groups, surveyed, "cluster" in reading))
+            subject = Subject(
+                place, *names, level, groups, surveyed, "cluster" in reading, first.is_in_time_order
+            )
+            if verb == "compare" and not needs[place][2]:
+                _standardise(subject, job)
+            subjects.append(subject)
     _add_results(subjects, [each[1] for each in needs], partitions, read, job)
     return job.finish()
 
@@ -105,14 +118,24 @@ def _warn_of(found: Survey, statistic: str, job: _core.Partitioned) -> None:
         )
 
 
+def _standardise(subject: Subject, job: _core.Partitioned) -> None:
+    subject.standardise()
+    if dropped := sum(group.rows for group in subject.surveyed) - sum(subject.rows):
+        job.warn(
+            "missing",
+            f"{subject.formula}: left out {dropped:,} rows in strata that lack "
+            f"{subject.groups[0]!r} or {subject.groups[1]!r}, since nothing there can be compared.",
+        )
+
+
 def _results_of(
-    verb: str, labels: list[str | None], job: _core.Partitioned
+    verb: str, labels: list[str | None], first: FirstPartition, job: _core.Partitioned
 ) -> list[list[str | None]]:
     if verb == "ci":
         return [[label] for label in labels]
     if not 2 <= len(labels) <= _MOST_GROUPS:
         raise Error(f"compare takes 2 to {_MOST_GROUPS} groups with data, not {len(labels)}.")
-    reference = labels[job.reference([label or "" for label in labels])]
+    reference = labels[job.reference([label or "" for label in labels], first.first_level())]
     return [[reference, label] for label in labels if label != reference]
 
 
@@ -124,9 +147,9 @@ def _add_results(
     job: _core.Partitioned,
 ) -> None:
     ranked = {
-        (subject.place, label): (group, quantiles[subject.place])
+        _column(subject, side): (group, quantiles[subject.place])
         for subject in subjects
-        for label, group in zip(subject.groups, subject.surveyed, strict=True)
+        for side, group in enumerate(subject.surveyed)
         if quantiles[subject.place]
     }
     summed = {
@@ -140,15 +163,24 @@ def _add_results(
     for result, subject in enumerate(subjects):
         if result in sums:
             job.add_sums(subject, sums[result].plan, sums[result].parts)
-        elif quantiles[subject.place]:
-            job.add_counted(subject, [bands[subject.place, label] for label in subject.groups])
+            continue
+        sides = range(len(subject.groups))
+        if quantiles[subject.place]:
+            found = [[bands[_column(subject, i)][s] for s in subject.strata(i)] for i in sides]
         else:
-            job.add_counted(subject, [_zeros_and_ones(group) for group in subject.surveyed])
+            found = [_zeros_and_ones(subject, side) for side in sides]
+        job.add_counted(subject, found)
 
 
-def _zeros_and_ones(group: Group) -> list[Counted]:
-    strata = []
-    for stratum, ones in (group.ones or {}).items():
+def _column(subject: Subject, side: int) -> Column:
+    weights = tuple((stratum, both[side]) for stratum, both in subject.weights.items())
+    return subject.place, subject.groups[side], weights
+
+
+def _zeros_and_ones(subject: Subject, side: int) -> list[Counted]:
+    group, strata = subject.surveyed[side], []
+    for stratum in subject.strata(side):
+        ones = (group.ones or {})[stratum]
         counts = np.array([group.rows_in(stratum) - ones, ones], dtype=float)
         strata.append((np.array([0.0, 1.0])[counts > 0], counts[counts > 0]))
     return strata

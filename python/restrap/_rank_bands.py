@@ -11,8 +11,9 @@ import numpy as np
 
 from ._survey import Group, Partitions, Reader, Reals, Stratum, changed_error, joined
 
-# A statistic's place, and a group.
-Column: TypeAlias = tuple[int, str | None]
+# A statistic's place, a group, and the weights of its strata unless all are 1.
+Column: TypeAlias = tuple[int, str | None, tuple[tuple[Stratum, float], ...]]
+Sketch: TypeAlias = tuple[float, float, float, Reals]
 Counted: TypeAlias = tuple[Reals, Reals]
 
 # A resample's rank strays 8 deviations with a chance near 1e-15, and its standard error looks as
@@ -33,16 +34,20 @@ class Band:
     is_narrow: bool = False
 
     @classmethod
-    def around(cls, probability: float, rows: int) -> Band:
-        reach = _DEVIATIONS * math.sqrt(rows * probability * (1 - probability)) + _MARGIN
-        return cls(probability * rows - reach, probability * rows + reach)
+    def around(cls, probability: float, group: Group, weights: dict[Stratum, float]) -> Band:
+        size = sum(weights.get(each, 1) * group.rows_in(each) for each in group.sizes)
+        heaviest = max(weights.values(), default=1)
+        spread = math.sqrt(heaviest * size * probability * (1 - probability))
+        reach = _DEVIATIONS * spread + _MARGIN * heaviest
+        return cls(probability * size - reach, probability * size + reach)
 
-    def narrow(self, sketches: list[tuple[int, int, Reals]]) -> None:
-        """Each sketch has the count up to `low`, a step, and every step-th value inside."""
-        before = sum(count for count, _, _ in sketches)
-        doubt = sum(step - 1 for _, step, _ in sketches)
-        marks = np.concatenate([values for _, _, values in sketches])
-        steps = np.concatenate([np.full(len(values), step) for _, step, values in sketches])
+    def narrow(self, sketches: list[Sketch]) -> None:
+        """Each sketch has the weight up to `low`, that of a row and of a step, and every step-th
+        value inside."""
+        before = sum(weight for weight, _, _, _ in sketches)
+        doubt = sum(step - row for _, row, step, _ in sketches)
+        marks = np.concatenate([values for *_, values in sketches])
+        steps = np.concatenate([np.full(len(values), step) for *_, step, values in sketches])
         order = np.argsort(marks)
         marks, reached = marks[order], before + np.cumsum(steps[order])
         low = int(np.searchsorted(reached, self.first - doubt, side="right"))
@@ -57,24 +62,24 @@ class Band:
 
 def counted_values(
     partitions: Partitions, read: Reader, wanted: dict[Column, tuple[Group, list[float]]]
-) -> dict[Column, list[Counted]]:
+) -> dict[Column, dict[Stratum, Counted]]:
     """For each stratum, values and counts that equal its rows at every rank that can matter."""
     bands = {
-        column: [Band.around(probability, group.rows) for probability in probabilities]
+        column: [Band.around(each, group, dict(column[2])) for each in probabilities]
         for column, (group, probabilities) in wanted.items()
     }
     while not all(band.is_narrow for each in bands.values() for band in each):
         for (column, which), found in partitions.map(_sketch, read, bands).merge(joined).items():
             bands[column][which].narrow(found)
     pieces = partitions.map(_fetch, read, bands).merge(joined)
-    counted: dict[Column, list[Counted]] = {column: [] for column in wanted}
+    counted: dict[Column, dict[Stratum, Counted]] = {column: {} for column in wanted}
     for column, (group, _) in wanted.items():
         for stratum in group.sizes:
             values, counts = np.hstack(pieces.get((column, stratum), [np.empty((2, 0))]))
             if counts.sum() != group.rows_in(stratum):
                 raise changed_error()
             distinct, places = np.unique(values, return_inverse=True)
-            counted[column].append((distinct, np.bincount(places, counts).astype(float)))
+            counted[column][stratum] = distinct, np.bincount(places, counts).astype(float)
     return counted
 
 
@@ -83,20 +88,22 @@ def _sorted_cells(
 ) -> Iterator[tuple[Column, Stratum, Reals]]:
     for statistic, contents in enumerate(read(frame, index)):
         for cell in contents.cells:
-            if (statistic, cell.group) in bands:
-                yield (statistic, cell.group), cell.stratum, np.sort(cell.columns[0])
+            for column in bands:
+                if column[:2] == (statistic, cell.group):
+                    yield column, cell.stratum, np.sort(cell.columns[0])
 
 
 def _sketch(
     frame: Any, index: int, read: Reader, bands: dict[Column, list[Band]]
-) -> dict[tuple[Column, int], list[tuple[int, int, Reals]]]:
-    sketches: dict[tuple[Column, int], list[tuple[int, int, Reals]]] = {}
-    for column, _, values in _sorted_cells(frame, index, read, bands):
+) -> dict[tuple[Column, int], list[Sketch]]:
+    sketches: dict[tuple[Column, int], list[Sketch]] = {}
+    for column, stratum, values in _sorted_cells(frame, index, read, bands):
+        weight = dict(column[2]).get(stratum, 1)
         for which, band in enumerate(bands[column]):
             first = int(np.searchsorted(values, band.low, side="right"))
             inside = values[first : np.searchsorted(values, band.high)]
             step = max(1, len(inside) // _MARKS)
-            sketch = first, step, inside[step - 1 :: step].copy()
+            sketch = first * weight, weight, step * weight, inside[step - 1 :: step].copy()
             sketches.setdefault((column, which), []).append(sketch)
     return sketches
 

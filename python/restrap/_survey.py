@@ -148,7 +148,7 @@ class Group:
         return sum(map(self.rows_in, self.sizes))
 
     def rows_in(self, stratum: Stratum) -> int:
-        return sum(rows for _, rows in self.sizes[stratum])
+        return sum(rows for _, rows in self.sizes.get(stratum, ()))
 
     def example(self) -> list[Reals]:
         """The extremes set each column's scale, and the other rows its centre."""
@@ -198,10 +198,29 @@ class Subject:
     groups: list[str | None]
     surveyed: list[Group]
     clustered: bool
+    is_in_time_order: Callable[[], bool]
+    # For two groups, each stratum's weight in each, unless all are 1. One that lacks a group has 0.
+    weights: dict[Stratum, tuple[float, float]] = field(default_factory=dict)
+
+    def standardise(self) -> None:
+        strata = list(dict.fromkeys(each for group in self.surveyed for each in group.sizes))
+        reference, other = ([group.rows_in(each) for each in strata] for group in self.surveyed)
+        if not any(map(min, reference, other)):
+            raise Error("No stratum holds both groups, so nothing can be compared within strata.")
+        self.weights = dict(zip(strata, _core.stratum_weights(reference, other), strict=False))
+
+    def strata(self, side: int) -> list[Stratum]:
+        """Those that count. Where both groups have the same ones, they are in the same order."""
+        own = self.surveyed[side].sizes
+        if self.weights:
+            return [stratum for stratum, weights in self.weights.items() if weights[side] > 0]
+        first = self.surveyed[0].sizes
+        return list(first if first.keys() == own.keys() else own)
 
     @property
     def rows(self) -> list[int]:
-        return [group.rows for group in self.surveyed]
+        sides = enumerate(self.surveyed)
+        return [sum(map(group.rows_in, self.strata(side))) for side, group in sides]
 
     @property
     def runs(self) -> list[list[Reals]]:

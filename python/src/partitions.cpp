@@ -1,6 +1,7 @@
 #include "arguments.hpp"
 #include "verb/partition_cells.hpp"
 #include "verb/partitioned.hpp"
+#include "verb/table_clues.hpp"
 
 namespace restrap::python {
 namespace {
@@ -41,6 +42,30 @@ nb::list read_cells(nb::handle source, const nb::list& formulas, const nb::dict&
   return all;
 }
 
+nb::tuple look_over_first(nb::handle source, const nb::list& formulas, const nb::dict& keywords,
+                          bool may_take_clusters) {
+  Arguments arguments;
+  const Data data = arguments.data(source);
+  const Statistics statistics = statistics_from(formulas);
+  const Options options = arguments.options(keywords);
+  const Overview found =
+      without_gil([&] { return look_over(data, statistics, options, may_take_clusters); });
+  nb::list warnings;
+  for (const Warning& warning : found.remarks.warnings)
+    warnings.append(nb::make_tuple(warning.code, warning.message));
+  return nb::make_tuple(found.is_in_time_order, found.first_level, found.units, found.remarks.notes,
+                        warnings);
+}
+
+nb::list weights_of_strata(const std::vector<double>& reference, const std::vector<double>& other) {
+  std::vector<ByGroup> sizes;
+  for (size_t i = 0; i < reference.size(); ++i) sizes.push_back({reference[i], other.at(i)});
+  nb::list all;
+  for (const ByGroup& weights : stratum_weights(sizes))
+    all.append(nb::make_tuple(weights[0], weights[1]));
+  return all;
+}
+
 nb::object cluster_totals(const PartitionPlan& plan, nb::handle columns, size_t mask,
                           const Array<const int64_t>& starts) {
   const std::vector<Values> arguments = views_of(columns);
@@ -72,17 +97,22 @@ PartitionedSubject subject_from(nb::handle given) {
           nb::cast<std::vector<std::optional<std::string>>>(given.attr("groups")),
           nb::cast<size_t>(given.attr("level")),
           nb::cast<std::vector<size_t>>(given.attr("rows")),
-          copies_of(given.attr("runs"))};
+          copies_of(given.attr("runs")),
+          [given] {
+            const nb::gil_scoped_acquire python;
+            return nb::cast<bool>(given.attr("is_in_time_order")());
+          }};
 }
 
-// Each part is a list of (units, sums).
+// Each part is a list of (units, sums, weights).
 void add_sums(Partitioned& verb, nb::handle subject, const PartitionPlan& plan, nb::handle parts) {
   std::vector<std::vector<StratumSums>> all;
   for (const nb::handle part : parts) {
     auto& strata = all.emplace_back();
     for (const nb::handle each : part)
-      strata.push_back(
-          {nb::cast<size_t>(each[0]), span_of(nb::cast<Array<const double>>(each[1], false))});
+      strata.push_back({nb::cast<size_t>(each[0]),
+                        span_of(nb::cast<Array<const double>>(each[1], false)),
+                        {nb::cast<double>(each[2][0]), nb::cast<double>(each[2][1])}});
   }
   verb.add_sums(subject_from(subject), plan, all);
 }
@@ -131,6 +161,9 @@ void bind_plan(nb::module_& module) {
 void bind_partitions(nb::module_& module) {
   bind_plan(module);
   module.def("read_partition", read_cells);
+  module.def("look_over", look_over_first);
+  module.def("names_unit", names_unit);
+  module.def("stratum_weights", weights_of_strata);
   nb::class_<Partitioned>(module, "Partitioned")
       .def("__init__",
            [](Partitioned* verb, std::string_view name, const nb::dict& keywords) {
@@ -143,12 +176,16 @@ void bind_partitions(nb::module_& module) {
       .def("needs",
            [](const Partitioned& verb, const std::string& statistic) {
              const PartitionNeeds needs = verb.needs(statistic);
-             return nb::make_tuple(needs.columns, needs.quantiles);
+             return nb::make_tuple(needs.columns, needs.quantiles, needs.depends_on_size);
            })
-      .def("reference",
-           [](Partitioned& verb, const std::vector<std::string>& labels) {
-             return find_reference(labels, verb.job().options.ref);
-           })
+      .def(
+          "reference",
+          [](const Partitioned& verb, const std::vector<std::string>& labels,
+             const std::optional<std::string>& first_level) {
+            return verb.reference(labels, first_level);
+          },
+          nb::arg(), nb::arg().none())
+      .def("note", [](Partitioned& verb, const std::string& note) { verb.job().note({note}); })
       .def("warn",
            [](Partitioned& verb, const std::string& code, const std::string& message) {
              verb.job().record.warnings.push_back({code, message});

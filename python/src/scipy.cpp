@@ -1,10 +1,10 @@
 // What restrap.scipy asks of the core. A matrix has a row for each value of the statistic.
 #include "bindings.hpp"
 #include "engine/replicates.hpp"
+#include "method/comparison.hpp"
 #include "procedure/given_replicates.hpp"
 #include "route/observed.hpp"
 #include "scheme/index_draws.hpp"
-#include "verb/study.hpp"
 
 namespace restrap::python {
 namespace {

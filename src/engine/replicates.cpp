@@ -6,7 +6,6 @@
 #include "engine/extracts.hpp"
 #include "engine/gpu/bootstrap.hpp"
 #include "engine/spread.hpp"
-#include "kernel/reductions.hpp"
 #include "scheme/wide_batch.hpp"
 #include "statistic/reshape.hpp"
 #include "statistic/sum_leaf.hpp"
@@ -114,10 +113,6 @@ Replicates resample(const Plan& plan, const Key& key, size_t count, bool errors,
     fill_on_gpu(cheapest, key, batches, workers, replicates);
   } else {
     fill_here(cheapest, key, batches, plan.rows(), workers, replicates);
-  }
-  if (!all_finite(replicates.values)) {
-    std::ranges::replace_if(
-        replicates.values, [](double x) { return std::isinf(x); }, kNaN);
   }
   return replicates;
 }

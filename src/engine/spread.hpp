@@ -79,8 +79,8 @@ void spread_nested(const Workers& workers, size_t count, const Workers::Job& job
 size_t width_of(const Workers& workers);
 
 /// The items of these jobs, if each has `each` of them and the last has the rest.
-template <class T>
-std::span<T> items_of(Range jobs, size_t each, std::vector<T>& all) {
+template <class List>
+auto items_of(Range jobs, size_t each, List& all) {
   return Range{std::min(all.size(), jobs.begin * each), std::min(all.size(), jobs.end * each)}.of(
       std::span(all));
 }

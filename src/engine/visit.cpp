@@ -9,7 +9,7 @@
 namespace restrap {
 
 std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key, uint64_t count,
-                               const Workers& workers, std::vector<double>& kept) {
+                               const Workers& workers, std::span<const std::span<double>> kept) {
   const uint64_t batches = (count + kLanes - 1) / kLanes;
   const uint64_t per_job = std::clamp<uint64_t>(batches / 256, 1, 256);
   const double work = 8 * visit.nanoseconds;  // in rows of a bootstrap
@@ -19,7 +19,8 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
   std::optional<GpuGroupSums> on_gpu;
   Range window{0, batches};
   auto job = [&, statistics = visit.statistics, arrangements = Arrangements(visit.labelling, key),
-              values = std::vector<LaneValues>(tails.size()), own = tails](size_t index) mutable {
+              values = std::vector<LaneValues>(std::max(tails.size(), kept.size())),
+              own = tails](size_t index) mutable {
     std::ranges::fill(own, Tails());
     const uint64_t start = window.begin + index * per_job;
     for (uint64_t batch = start; batch < std::min(window.end, start + per_job); ++batch) {
@@ -30,11 +31,10 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
       statistics(arrangements, values);
       for (size_t i = 0; i < own.size(); ++i)
         own[i].add(visit.observed[i], {values[i].data(), lanes});
-      if (first < kept.size())
-        std::copy_n(values[0].begin(), std::min(lanes, kept.size() - first), &kept[first]);
-      workers.progress().poll();
+      for (size_t i = 0; i < kept.size() && first < kept[i].size(); ++i)
+        std::copy_n(values[i].begin(), std::min(lanes, kept[i].size() - first), &kept[i][first]);
+      workers.progress().advance(work * static_cast<double>(lanes));
     }
-    workers.progress().advance(work * own[0].all);
     const std::lock_guard lock(mutex);
     for (size_t i = 0; i < own.size(); ++i) tails[i].add(own[i]);  // whole numbers, in any order
   };
@@ -48,7 +48,7 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
          std::move(job), [&](Range jobs, Transfer& transfer) {
            for (Tails& each : tails)
              transfer.total(each, [](Tails& sum, const Tails& share) { sum.add(share); });
-           transfer.items(items_of(jobs, per_job * kLanes, kept));
+           for (const auto values : kept) transfer.items(items_of(jobs, per_job * kLanes, values));
          });
   return tails;
 }

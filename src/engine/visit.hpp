@@ -17,14 +17,14 @@ using BatchStatistics = std::function<void(Arrangements&, std::span<LaneValues>)
 struct Visit {
   const Labelling& labelling;
   BatchStatistics statistics;
-  std::vector<Observed> observed;  ///< one for each statistic
+  std::vector<Observed> observed;  ///< for each statistic whose tails are counted
   const GroupFeatures& summed;     ///< all that they read, if there is a GPU
   double nanoseconds;              ///< their rough cost for one arrangement
 };
 
 /// Counts each statistic's tails in the first `count` arrangements: random ones, or without a key
-/// an enumeration. It fills `kept` with the first statistic's first values.
+/// an enumeration. It fills each of `kept` with the first values of the statistic in its place.
 std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key, uint64_t count,
-                               const Workers& workers, std::vector<double>& kept);
+                               const Workers& workers, std::span<const std::span<double>> kept);
 
 }  // namespace restrap

@@ -15,6 +15,11 @@ Distribution::Distribution(std::vector<double> replicates) : sorted_(std::move(r
   sort_values(sorted_);
 }
 
+std::span<const double> Distribution::finite() const {
+  return {std::ranges::upper_bound(sorted_, -kInfinity),
+          std::ranges::lower_bound(sorted_, kInfinity)};
+}
+
 double Distribution::quantile(double p) const {
   if (sorted_.empty() || std::isnan(p)) return kNaN;
   const QuantilePosition position(std::clamp(p, 0.0, 1.0), static_cast<double>(size()));

@@ -15,6 +15,7 @@ class Distribution {
   size_t size() const { return sorted_.size(); }
   size_t undefined() const { return undefined_; }
   std::span<const double> sorted() const { return sorted_; }
+  std::span<const double> finite() const;
 
   /// Hyndman and Fan's type 7; NaN if there are no replicates.
   double quantile(double p) const;

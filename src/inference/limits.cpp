@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 #include "random/probability.hpp"
 
@@ -17,6 +18,11 @@ Limit quantile_limit(const Distribution& replicates, double p) {
   return quantile_limit(replicates, p, replicates.share_variance(p));
 }
 
+// Squares are taken of sizes near 1, where they can neither overflow nor vanish.
+double unit_on(const Scale& scale, double estimate) {
+  return &scale == &kSquaredScale && estimate > 0 ? estimate : 1;
+}
+
 }  // namespace
 
 const Scale kPlainScale = {[](double x) { return x; }, [](double) { return 1.0; },
@@ -29,6 +35,10 @@ const Scale kFisherScale = {[](double r) { return std::log((1 + r) / (1 - r)) / 
                             [](double z) { return std::tanh(z); }};
 const Scale kLogScale = {[](double x) { return std::log(x); }, [](double x) { return 1 / x; },
                          [](double x) { return std::exp(x); }};
+
+Limits open_limits() {
+  return [](double p) { return Limit{p < 0.5 ? -kInfinity : kInfinity, kNaN}; };
+}
 
 Limits percentile_limits(SharedDistribution replicates) {
   return [replicates = std::move(replicates)](double p) { return quantile_limit(*replicates, p); };
@@ -118,15 +128,76 @@ Limits bounded_limits(Limits limits, double lowest, double highest) {
   };
 }
 
-Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
-                          double estimate, double error, double tolerance, const Scale& scale,
-                          std::optional<double> centre) {
-  // Squares are taken of sizes near 1, where they can neither overflow nor vanish.
-  const double unit = &scale == &kSquaredScale && estimate > 0 ? estimate : 1;
-  const double population = centre.value_or(estimate);
-  const double origin = scale.forward(population / unit);
+Limits holding_limits(Limits limits, double estimate) {
+  return [=, limits = std::move(limits)](double p) {
+    const double direction = p < 0.5 ? -1 : 1;
+    const Limit limit = limits(p);
+    if (std::isnan(limit.value)) return Limit{direction * kInfinity, kNaN, limit.support};
+    return direction * limit.value < direction * estimate ? Limit{estimate, 0, limit.support}
+                                                          : limit;
+  };
+}
+
+Limits product_limits(Limits limits, double estimate, double factor, double relative_error,
+                      double df) {
+  return [=, limits = std::move(limits)](double p) {
+    Limit limit = limits(p);
+    if (const double ratio = limit.value / estimate; ratio > 0 && std::isfinite(ratio)) {
+      const bool is_outer = (p > 0.5) == (estimate > 0);
+      const double margin = std::hypot(std::log(ratio), student_quantile(p, df) * relative_error);
+      limit.value = estimate * std::exp(is_outer ? margin : -margin);
+    }
+    return Limit{factor * limit.value, factor * limit.error, limit.support};
+  };
+}
+
+Limits difference_limits(Limits of_ratio, std::array<double, 2> values, std::array<double, 2> errors) {
+  return [=, of_ratio = std::move(of_ratio)](double p) {
+    const double a = values[0];
+    const double b = values[1];
+    const Limit ratio = of_ratio(p);
+    const double margin = std::log(ratio.value * a / b);
+    if (!std::isfinite(margin)) return Limit{margin, kNaN, ratio.support};
+    const double reach = margin / std::max(std::hypot(errors[0] / a, errors[1] / b), kEpsilon);
+    const auto at = [&](double angle) {
+      return b * std::exp(reach * errors[1] / b * std::cos(angle)) -
+             a * std::exp(-reach * errors[0] / a * std::sin(angle));
+    };
+    double low = 0;
+    double high = std::numbers::pi / 2;
+    for (int step = 0; step < 32; ++step) {
+      const double middle = (low + high) / 2;
+      (margin * (at(middle + 1e-6) - at(middle - 1e-6)) > 0 ? low : high) = middle;
+    }
+    const double gain = margin == 0 ? 0 : std::abs((at(low) - (b - a)) / margin);
+    return Limit{at(low), gain * ratio.error / ratio.value, ratio.support};
+  };
+}
+
+Limits pivot_limits(std::vector<double> pivots, double estimate, double error, const Scale& scale,
+                    Sides sides) {
+  const double unit = unit_on(scale, estimate);
   const double middle = scale.forward(estimate / unit);
   const double spread = error / unit * scale.slope(estimate / unit);
+  const bool is_symmetric = sides == Sides::symmetric;
+  for (double& pivot : std::span(pivots).first(is_symmetric ? pivots.size() : 0))
+    pivot = std::abs(pivot);
+  return [=, &scale, pivots = std::make_shared<const Distribution>(std::move(pivots))](double p) {
+    Limit t = quantile_limit(*pivots, is_symmetric ? std::abs(2 * p - 1) : 1 - p);
+    if (is_symmetric) t.value = std::copysign(t.value, 0.5 - p);
+    if (t.value == 0) return Limit{estimate, 0, t.support};
+    if (std::isinf(t.value)) return Limit{unit * scale.back(-t.value), kNaN, t.support};
+    const auto at = [&](double pivot) { return unit * scale.back(middle - pivot * spread); };
+    return Limit{at(t.value), (at(t.value - t.error) - at(t.value + t.error)) / 2, t.support};
+  };
+}
+
+Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
+                          double estimate, double error, double tolerance, const Scale& scale,
+                          Sides sides, std::optional<double> centre) {
+  const double unit = unit_on(scale, estimate);
+  const double population = centre.value_or(estimate);
+  const double origin = scale.forward(population / unit);
   std::vector<double> pivots(values.size());
   const auto fill_pivots = [&](const auto& forward, const auto& slope) {
     for (size_t i = 0; i < values.size(); ++i) {
@@ -143,13 +214,7 @@ Limits studentized_limits(std::span<const double> values, std::span<const double
     fill_pivots([&](double x) { return scale.forward(x / unit); },
                 [&](double x) { return scale.slope(x / unit) / unit; });
   }
-  return [=, &scale, pivots = std::make_shared<const Distribution>(std::move(pivots))](double p) {
-    const Limit t = quantile_limit(*pivots, 1 - p);
-    if (t.value == 0) return Limit{estimate, 0, t.support};
-    if (std::isinf(t.value)) return Limit{unit * scale.back(-t.value), kNaN, t.support};
-    const auto at = [&](double pivot) { return unit * scale.back(middle - pivot * spread); };
-    return Limit{at(t.value), (at(t.value - t.error) - at(t.value + t.error)) / 2, t.support};
-  };
+  return pivot_limits(std::move(pivots), estimate, error, scale, sides);
 }
 
 }  // namespace restrap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -22,6 +23,8 @@ using Limits = std::function<Limit(double p)>;
 
 using SharedDistribution = std::shared_ptr<const Distribution>;
 
+/// With no bound on either side.
+Limits open_limits();
 Limits percentile_limits(SharedDistribution replicates);
 Limits basic_limits(SharedDistribution replicates, double estimate);
 Limits normal_limits(const Moments& replicates, size_t count, double estimate);
@@ -45,6 +48,20 @@ Limits rescaled_limits(Limits limits, double scale, double offset);
 /// Cut to the values that the statistic can take.
 Limits bounded_limits(Limits limits, double lowest, double highest);
 
+/// No end lies on the wrong side of the estimate, and one with no value is open.
+Limits holding_limits(Limits limits, double estimate);
+
+/// For the statistic times a positive factor that is itself uncertain: `relative_error` is the
+/// standard error of its log. The margins add in quadrature on the log scale, so an end reaches 0
+/// exactly where the statistic's own does.
+Limits product_limits(Limits limits, double estimate, double factor, double relative_error,
+                      double df);
+
+/// For b - a, from the limits of b / a. Those fix an ellipse for the two logs, in proportion to their
+/// standard errors, and each end is the furthest that it reaches. So the end is 0 exactly where the
+/// ratio's is 1.
+Limits difference_limits(Limits of_ratio, std::array<double, 2> values, std::array<double, 2> errors);
+
 /// A rising change of scale on which to studentize.
 struct Scale {
   double (*forward)(double);
@@ -57,10 +74,18 @@ extern const Scale kSquaredScale;
 extern const Scale kFisherScale;
 extern const Scale kLogScale;
 
-/// Equal-tailed bootstrap-t. A resample with no spread gives an infinite t, which is kept.
-/// `centre` is the statistic of the population that the resamples come from, if not the estimate.
+/// Whether a two-sided interval leaves as much in each tail, or is as wide on each side.
+enum class Sides : uint8_t { equal_tails, symmetric };
+
+/// The estimate less each quantile of a t statistic times its standard error, on this scale.
+Limits pivot_limits(std::vector<double> pivots, double estimate, double error, const Scale& scale,
+                    Sides sides);
+
+/// Bootstrap-t. A resample with no spread gives an infinite t, which is kept. `centre` is the
+/// statistic of the population that the resamples come from, if not the estimate.
 Limits studentized_limits(std::span<const double> values, std::span<const double> errors,
                           double estimate, double error, double tolerance,
-                          const Scale& scale = kPlainScale, std::optional<double> centre = {});
+                          const Scale& scale = kPlainScale, Sides sides = Sides::equal_tails,
+                          std::optional<double> centre = {});
 
 }  // namespace restrap

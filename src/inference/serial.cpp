@@ -18,13 +18,12 @@ double lagged_sum(std::span<const double> series, size_t lag) {
 
 // The products of neighbours are judged against their own spread, so that heavy tails and rare
 // events raise no false alarm. A correlation below 0.05 adds under 5% to a standard error.
-bool neighbours_agree(std::span<const double> series) {
-  constexpr double kBeyondDoubt = 3.2;
+bool neighbours_agree(std::span<const double> series, double errors) {
   const double sum = lagged_sum(series, 1);
   if (sum < 0.05 * lagged_sum(series, 0) || sum <= 0) return false;
   std::vector<double> products(series.size() - 1);
   apply(Op::multiply, series.data(), &series[1], products.data(), products.size());
-  return sum > kBeyondDoubt * std::sqrt(dot(products, products));
+  return sum > errors * std::sqrt(dot(products, products));
 }
 
 std::vector<double> sums_of_four(std::span<const double> series) {
@@ -47,12 +46,12 @@ bool lasts(std::span<const double> series) {
 }  // namespace
 
 // Looks at ever coarser sums as well, where weak but long dependence shows.
-Dependence find_dependence(std::span<const double> series) {
+Dependence find_dependence(std::span<const double> series, double errors) {
   constexpr size_t kCoarse = 512;
   Dependence found = Dependence::none;
   std::vector<double> coarser;
   for (; series.size() >= kFewestPoints; series = coarser = sums_of_four(series)) {
-    if (!neighbours_agree(series)) continue;
+    if (!neighbours_agree(series, errors)) continue;
     if (series.size() <= kCoarse && lasts(series)) return Dependence::lasting;
     found = Dependence::fading;
   }

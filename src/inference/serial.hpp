@@ -13,8 +13,12 @@ enum class Dependence : uint8_t {
   lasting,  ///< a drift, or rows sorted by some group
 };
 
-/// Positive dependence that is beyond doubt, and large enough to change a standard error.
-Dependence find_dependence(std::span<const double> series);
+/// How many standard errors put dependence beyond doubt, and how many do where it is expected.
+inline constexpr double kBeyondDoubt = 3.2;
+inline constexpr double kAsExpected = 2.5;
+
+/// Positive dependence that is so clear, and large enough to change a standard error.
+Dependence find_dependence(std::span<const double> series, double errors = kBeyondDoubt);
 
 /// Politis and White's (2004) block length, as corrected by Patton, Politis and White (2009).
 double optimal_block_length(std::span<const double> series, Blocks::Kind kind);

@@ -36,6 +36,8 @@ void apply_to(Op op, const double* HWY_RESTRICT left, const double* HWY_RESTRICT
       return each(std::multiplies());
     case Op::divide:
       return each([](double a, double b) HWY_ATTR { return a / (b == 0 ? kNaN : b); });
+    case Op::quotient:  // adding 0 turns -0 into 0
+      return each([](double a, double b) HWY_ATTR { return a / (b + 0.0); });
     case Op::power:
       return each([](double a, double b) HWY_ATTR { return if_ordered(a, b, std::pow(a, b)); });
     case Op::less:

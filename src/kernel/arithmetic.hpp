@@ -28,6 +28,8 @@ enum class Op : uint8_t {
   abs,
   /// A correlation, made exactly -1 or 1 where only rounding says otherwise.
   within_one,
+  /// A division in which only 0 / 0 has no value. Any other number over 0 is infinite.
+  quotient,
 };
 
 /// The share of a sum of squares that rounding alone can leave behind.
@@ -39,7 +41,7 @@ inline double excess(double whole, double part) {
 }
 
 /// out[i] = a[i] op b[i]. An operation of one argument ignores b. NaN always gives NaN, and so
-/// does a division by 0.
+/// does `divide` by 0.
 void apply(Op op, const double* a, const double* b, double* out, size_t count);
 
 inline double apply(Op op, double a, double b) {

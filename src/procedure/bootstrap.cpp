@@ -33,7 +33,7 @@ const SharedDistribution& Bootstrap::distribution() {
 }
 
 const Moments& Bootstrap::moments() {
-  if (!moments_) moments_ = moments_of(distribution()->sorted());
+  if (!moments_) moments_ = moments_of(distribution()->finite());
   return *moments_;
 }
 

@@ -27,6 +27,7 @@ class Bootstrap {
   const Replicates& replicates();
   bool has_replicates() const { return replicates_.has_value(); }
   const SharedDistribution& distribution();
+  /// Of the finite replicates.
   const Moments& moments();
   /// Replicates this close to the estimate tie with it.
   double tolerance() { return tie_tolerance(estimate_, moments().deviation); }

@@ -30,10 +30,13 @@ TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) 
 }
 
 TestOutcome interval_test(const Choice& interval, double estimate, double null, size_t resamples) {
-  if (interval.exact_test)
-    return {"inversion", interval.method + " interval", estimate, interval.exact_test(null), true};
-  return {"inversion", interval.method + " interval", estimate,
-          invert_limits(interval.limits, null, resamples)};
+  return {.method = "inversion",
+          .statistic_name = interval.method + " interval",
+          .statistic = estimate,
+          .p = interval.exact_test ? interval.exact_test(null)
+                                   : invert_limits(interval.limits, null, resamples),
+          .exact = interval.exact_test != nullptr,
+          .is_doubled = true};
 }
 
 }  // namespace restrap

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "procedure/automatic.hpp"
+#include "procedure/methods.hpp"
 #include "procedure/permutation.hpp"
 
 // Tests that need no exchangeable labels.

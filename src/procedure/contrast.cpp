@@ -37,7 +37,7 @@ void Contrast::operator()(const Evaluator& reference, const Evaluator& other, si
     const auto size = [&](const Evaluator& group) {
       return std::max(sign_ * group.values()[lane], 0.0);
     };
-    out[lane] = std::log(size(other) / size(reference));
+    out[lane] = sign_ * std::log(size(other) / size(reference));
   }
   for (size_t lane = 0; studentized_ && lane < lanes; ++lane) {
     if (!std::isinf(out[lane]))

@@ -8,8 +8,8 @@ namespace restrap {
 
 std::string contrast_name(bool studentized, bool uses_logs, bool is_of_means);
 
-/// Compares two groups' statistics, lane by lane: their difference or log ratio, perhaps over its
-/// standard error.
+/// Compares two groups' statistics, lane by lane: their difference, or their log ratio with the
+/// sign of that, perhaps over its standard error.
 class Contrast {
  public:
   /// The evaluators hold the observed statistics. Logs are used only if those have one sign.

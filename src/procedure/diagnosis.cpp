@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "inference/exact_limits.hpp"
 #include "kernel/reductions.hpp"
@@ -63,38 +64,50 @@ bool is_evenly_spaced(const Values& column) {
          }) == column.end();
 }
 
-// A clock beside other columns, as in slope(y, t), can explain a drift but not a memory that fades.
-bool sorting_explains(Dependence found, const Part& part) {
-  const bool ignores_clocks = found == Dependence::fading && part.sample().columns.size() > 1;
-  return std::ranges::any_of(part.sample().columns, [&](const Values& column) {
-    if (ignores_clocks && is_evenly_spaced(column)) return false;
-    return largest_distance(column, column[0]) > 0 &&
-           std::ranges::all_of(part.design().strata, [&](Range stratum) {
-             const auto values = stratum.of(std::span<const double>(column));
-             return std::ranges::is_sorted(values) ||
-                    std::ranges::is_sorted(values, std::greater());
-           });
-  });
-}
+// How often a column rises, falls and stays from one row to the next, within strata.
+struct Steps {
+  Steps(const Values& column, const Design& design) {
+    for (const Range stratum : design.strata) {
+      for (size_t row = stratum.begin + 1; row < stratum.end; ++row) {
+        rises += column[row] > column[row - 1] ? 1 : 0;
+        falls += column[row] < column[row - 1] ? 1 : 0;
+        all += 1;
+      }
+    }
+  }
+
+  double changes() const { return rises + falls; }
+  bool is_sorted() const { return changes() > 0 && std::min(rises, falls) == 0; }
+  bool is_nearly_sorted_or_in_runs() const {
+    return changes() > 0 && (std::min(rises, falls) <= changes() / 10 || changes() <= all / 5);
+  }
+
+  double rises = 0;
+  double falls = 0;
+  double all = 0;
+};
 
 bool assumes_independent_rows(const Design& design) {
   return !design.blocks && !design.clustered() && design.counts.empty();
 }
 
-void check_dependence(const Plan& plan, Progress& progress, Diagnosis& diagnosis) {
-  const auto worth_checking = [](const Part& part) {
-    return assumes_independent_rows(part.design()) && part.design().rows >= 20;
-  };
-  if (std::ranges::none_of(plan.parts(), worth_checking)) return;
-  const auto series = centred_series(plan, progress);
-  for (size_t index = 0; index < series.size(); ++index) {
-    const Part& part = plan.parts()[index];
-    const Dependence found =
-        worth_checking(part) ? find_dependence(series[index]) : Dependence::none;
-    if (found <= diagnosis.dependence || sorting_explains(found, part)) continue;
-    diagnosis.dependence = found;
-    diagnosis.neighbour_correlation = autocorrelation(series[index], 1);
+// Sorting by value makes neighbours alike, and means nothing unless the rows are dated. A clock
+// beside other columns can explain a drift, but not a memory that fades.
+Pattern pattern_in(const Part& part, Dependence found, Listing listing, bool follows_trend) {
+  Pattern pattern{found};
+  for (const Values& column : part.sample().columns) {
+    if (part.is_weighted() && &column == &part.sample().columns.back()) continue;
+    const Steps steps(column, part.design());
+    if (part.sample().columns.size() > 1 && steps.is_sorted() && is_evenly_spaced(column)) {
+      if (found == Dependence::lasting && follows_trend) return {};
+    } else if (listing != Listing::dated) {
+      if (steps.is_sorted()) return {};
+      pattern.is_of_sorted_values =
+          pattern.is_of_sorted_values || steps.is_nearly_sorted_or_in_runs();
+    }
   }
+  pattern.is_series = listing != Listing::table && !pattern.is_of_sorted_values;
+  return pattern;
 }
 
 // A stratum that lies far from the others is no tail.
@@ -102,8 +115,7 @@ std::optional<HeavyTail> tail_within_strata(std::span<const double> column, cons
   if (design.strata.size() == 1) return find_heavy_tail(column, 0);
   std::vector<double> centred(column.begin(), column.end());
   for (const Range units : design.strata) {
-    const Range rows{design.rows_of(units.begin).begin, design.rows_of(units.end - 1).end};
-    const auto values = rows.of(std::span(centred));
+    const auto values = design.rows_of(units).of(std::span(centred));
     std::ranges::nth_element(values, values.begin() + std::ssize(values) / 2);
     const double median = values[values.size() / 2];
     for (double& value : values) value -= median;
@@ -112,7 +124,7 @@ std::optional<HeavyTail> tail_within_strata(std::span<const double> column, cons
 }
 
 // Only variables that are summed can do harm. Their scaled values are centred on a typical one.
-void check_tails(const Part& part, Diagnosis& diagnosis) {
+void check_tails(const Part& part, std::optional<HeavyTail>& heaviest) {
   if (!part.design().counts.empty()) return;
   std::vector<const double*> seen;
   for (size_t index = 0; index < part.size(); ++index) {
@@ -121,9 +133,7 @@ void check_tails(const Part& part, Diagnosis& diagnosis) {
       if (std::ranges::find(seen, column) != seen.end()) continue;
       seen.push_back(column);
       const auto tail = tail_within_strata({column, part.design().rows}, part.design());
-      if (tail && (!diagnosis.heavy_tail || tail->shape > diagnosis.heavy_tail->shape)) {
-        diagnosis.heavy_tail = tail;
-      }
+      if (tail && (!heaviest || tail->shape > heaviest->shape)) heaviest = tail;
     }
   }
 }
@@ -138,19 +148,51 @@ std::optional<Extreme> find_extreme(double probability, double size, const Confi
   return Extreme{probability, size, needed};
 }
 
-Diagnosis diagnose(const Plan& plan, const Confidence& confidence, bool independent,
-                   Progress& progress) {
-  Diagnosis diagnosis;
+std::optional<Extreme> find_extreme(const Plan& plan, const Confidence& confidence) {
   for (const Part& part : plan.parts()) {
-    for (size_t index = 0; index < part.size() && !diagnosis.extreme; ++index) {
-      if (const auto* leaf = dynamic_cast<const QuantileLeaf*>(&part.leaf(index))) {
-        diagnosis.extreme = find_extreme(leaf->probability(), part.design().size(), confidence);
-      }
+    for (size_t index = 0; index < part.size(); ++index) {
+      const auto* leaf = dynamic_cast<const QuantileLeaf*>(&part.leaf(index));
+      if (leaf == nullptr) continue;
+      if (auto extreme = find_extreme(leaf->probability(), part.design().size(), confidence))
+        return extreme;
     }
-    check_tails(part, diagnosis);
   }
-  if (!independent) check_dependence(plan, progress, diagnosis);
-  return diagnosis;
+  return std::nullopt;
+}
+
+std::optional<HeavyTail> find_heavy_tail(const Plan& plan) {
+  std::optional<HeavyTail> heaviest;
+  for (const Part& part : plan.parts()) check_tails(part, heaviest);
+  return heaviest;
+}
+
+Pattern find_pattern(const Plan& plan, const ListingOf& listing_of, bool follows_trend,
+                     Progress& progress) {
+  const auto worth_checking = [](const Part& part) {
+    return assumes_independent_rows(part.design()) && part.design().rows >= 20;
+  };
+  Pattern most;
+  if (!listing_of || std::ranges::none_of(plan.parts(), worth_checking)) return most;
+  auto series = centred_series(plan, progress);
+  for (size_t index = 0; index < series.size(); ++index) {
+    const Part& part = plan.parts()[index];
+    if (!worth_checking(part)) continue;
+    Dependence found = find_dependence(series[index], kAsExpected);
+    if (found == Dependence::none) continue;
+    const Listing listing = listing_of();
+    if (listing != Listing::dated) found = find_dependence(series[index]);
+    if (found == Dependence::none) continue;
+    Pattern own = pattern_in(part, found, listing, follows_trend);
+    const auto rank = [](const Pattern& of) {
+      return std::tuple(of.is_series, bool(of) && !of.is_of_sorted_values, of.dependence);
+    };
+    if (rank(own) <= rank(most)) continue;
+    most = std::move(own);
+    most.neighbour_correlation = autocorrelation(series[index], 1);
+    most.part = index;
+    most.influence = std::move(series[index]);
+  }
+  return most;
 }
 
 std::vector<Blocks> fitted_blocks(const Plan& plan, Blocks::Kind kind, double times,

@@ -7,7 +7,8 @@
 #include "procedure/pool.hpp"
 #include "procedure/scores.hpp"
 
-// The permutation test that suits each design.
+// The permutation test that suits each design. Tails are those of the other group less the
+// reference, also for a ratio.
 namespace restrap {
 
 enum class Effect : uint8_t { difference, ratio, percent, hedges_g, cliffs_delta };
@@ -31,12 +32,18 @@ struct Hypothesis {
   bool is_ratio() const { return restrap::is_ratio(effect); }
 };
 
+/// Whether no value is above 0, or none is below.
+bool has_one_sign(const Values& values);
+
 /// The second group against the first.
 Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress);
 
 /// The exact conditional test at any size, if the statistic is the mean of 0s and 1s.
 std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
                                                 std::span<const Arm> arms, const TestRun& run);
+
+/// Each unit keeps its sign or loses it.
+Labelling flips_of(size_t units);
 
 /// Swaps within pairs. The sample's columns are the reference's arguments, then the other group's.
 Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs,

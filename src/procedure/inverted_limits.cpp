@@ -50,7 +50,8 @@ class EndSearch {
       (rejects(shift) ? outside_ : inside_) = shift;
     }
     if (resamples_ == 0) return {simplest_between(inside_, outside_)};
-    return {middle(), relative_error * std::abs(outside_ - estimate_), tail_ * resamples_};
+    // Under ties both ends may lie at one jump, which only the rejected side is sure to be past.
+    return {outside_, relative_error * std::abs(outside_ - estimate_), tail_ * resamples_};
   }
 
  private:
@@ -108,7 +109,14 @@ class EndSearch {
 
 }  // namespace
 
-Limits inverted_limits(ShiftedTest test, double estimate, double scale) {
+Limits inverted_limits(ShiftedTest test, double estimate, double scale, Sides sides) {
+  if (sides == Sides::symmetric) {
+    test = [own = std::move(test)](double shift) {
+      PValues p = own(shift);
+      p.less = p.greater = p.absolute / 2;
+      return p;
+    };
+  }
   return
       [=, test = std::move(test)](double p) { return EndSearch(test, estimate, scale, p).run(); };
 }

@@ -3,19 +3,21 @@
 #include <array>
 #include <string_view>
 
-#include "procedure/automatic.hpp"
+#include "procedure/methods.hpp"
 #include "route/sum_features.hpp"
 
 namespace restrap {
 
 struct StratumSums {
   size_t units;
-  std::span<const double> rows;  ///< laid out as SumRows
+  std::span<const double> rows;   ///< laid out as SumRows
+  std::array<double, 2> weights;  ///< of the reference's rows, and of the other group's
 };
 
 struct MergedPart {
   const SumFeatures& features;
   std::span<const StratumSums> strata;
+  std::vector<size_t> groups;  ///< that each leaf is of
 };
 
 /// The intervals that need nothing but sums.
@@ -28,17 +30,17 @@ class MergedSums {
   MergedSums(const Plan& plan, std::span<const MergedPart> parts, size_t resamples);
 
   double estimate() const { return estimate_; }
+  double analytic_error() const { return error_; }
   const std::vector<double>& values() const { return replicates_.values; }
   const Distribution& distribution() const { return *distribution_; }
   const Moments& moments() const { return moments_; }
-  bool is_constant() const { return moments_.deviation <= tolerance() / 2; }
-
-  /// `name` is one of kMergedIntervals, and `df` is the design's.
-  Choice interval(const std::string& name, const Subject& subject, double df) const;
-
- private:
   double tolerance() const { return tie_tolerance(estimate_, moments_.deviation); }
 
+  /// `name` is one of kMergedIntervals other than auto, and `df` is the design's.
+  Limits limits(std::string_view name, double df) const;
+  Limits studentized(const Scale& scale, Sides sides) const;
+
+ private:
   Replicates replicates_;
   double estimate_;
   double error_;

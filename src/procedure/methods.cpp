@@ -36,26 +36,29 @@ Limits bca_method(Bootstrap& bootstrap) {
                     jackknife.acceleration);
 }
 
-Limits studentized_method(Bootstrap& bootstrap, const Scale& scale) {
+Limits studentized_method(Bootstrap& bootstrap, const Scale& scale, Sides sides) {
   const Replicates& replicates = bootstrap.replicates_with_errors();
   // A subsample strays less from its own population, by the finite-population factor.
   const double error = bootstrap.analytic_error() / std::sqrt(1 - bootstrap.subsampled_share());
   return studentized_limits(replicates.values, replicates.errors, bootstrap.estimate(), error,
-                            bootstrap.tolerance(), scale, bootstrap.centre());
+                            bootstrap.tolerance(), scale, sides, bootstrap.centre());
 }
 
 Limits t_method(Bootstrap& bootstrap) {
   return t_limits(bootstrap.estimate(), bootstrap.analytic_error(), degrees_of_freedom(bootstrap));
 }
 
-Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale) {
+Limits t_method_on(Bootstrap& bootstrap, const Scale& scale, double error) {
   const double estimate = bootstrap.estimate();
-  const Jackknife jackknife = jackknife_estimates(bootstrap.plan(), bootstrap.workers().progress());
-  const double error =
-      jackknife.undefined == 0 && jackknife.error > 0 ? jackknife.error : kInfinity;
   const Limits limits = t_limits(scale.forward(estimate), error * scale.slope(estimate),
                                  degrees_of_freedom(bootstrap));
   return [limits, &scale](double p) { return Limit{scale.back(limits(p).value)}; };
+}
+
+Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale) {
+  const Jackknife jackknife = jackknife_estimates(bootstrap.plan(), bootstrap.workers().progress());
+  return t_method_on(bootstrap, scale,
+                     jackknife.undefined == 0 && jackknife.error > 0 ? jackknife.error : kInfinity);
 }
 
 double degrees_of_freedom(Bootstrap& bootstrap) {

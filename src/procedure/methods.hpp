@@ -1,11 +1,22 @@
 #pragma once
 
 #include <span>
+#include <string>
 #include <string_view>
 
+#include "inference/p_values.hpp"
 #include "procedure/bootstrap.hpp"
 
 namespace restrap {
+
+/// An interval, with what the record says of it.
+struct Choice {
+  std::string method;
+  std::string reason;
+  Limits limits;
+  /// The test that the interval inverts, if that is exact, for a null value.
+  std::function<PValues(double)> exact_test{};
+};
 
 /// A textbook interval method, on the design as stated.
 struct Method {
@@ -18,8 +29,11 @@ struct Method {
 std::span<const Method> interval_methods();
 
 Limits bca_method(Bootstrap& bootstrap);
-Limits studentized_method(Bootstrap& bootstrap, const Scale& scale);
+Limits studentized_method(Bootstrap& bootstrap, const Scale& scale,
+                          Sides sides = Sides::equal_tails);
 Limits t_method(Bootstrap& bootstrap);
+/// Student's interval on this scale, with this standard error of the estimate.
+Limits t_method_on(Bootstrap& bootstrap, const Scale& scale, double error);
 /// Student's interval on this scale, with the jackknife's standard error.
 Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale);
 

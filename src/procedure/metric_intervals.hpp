@@ -1,15 +1,30 @@
 #pragma once
 
-#include "procedure/automatic.hpp"
+#include "inference/confidence.hpp"
 #include "statistic/metric.hpp"
 
+// Intervals for metrics that need no resampling.
 namespace restrap {
 
-/// Auto's interval for a metric on its own, where the general rules would not do as well.
-std::optional<Choice> choose_for_metric(const Metric& metric, Bootstrap& bootstrap,
-                                        const Confidence& confidence);
+/// For a metric whose form is a share, or rises with one as F1 does.
+Limits share_limits(Metric::Form form, const Part& part, const Confidence& confidence);
 
-/// Auto's interval for any formula that ranks scores.
-Choice choose_for_ranks(Bootstrap& bootstrap);
+/// How well scores rank two classes. The part's first column is the truth.
+class ScoredClasses {
+ public:
+  ScoredClasses(const Part& part, double estimate, bool is_auc);
+
+  /// About how many rows of the smaller class are on the wrong side.
+  double mistakes() const;
+  /// Resamples cannot show mistakes that the sample happens to lack, but this allows for them. For the
+  /// AUC it is widened if the estimate's standard `error` is more than its formula expects.
+  Limits limits(double error) const;
+
+ private:
+  double estimate_;
+  bool is_auc_;
+  double positives_;
+  double negatives_;
+};
 
 }  // namespace restrap

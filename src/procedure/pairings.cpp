@@ -20,12 +20,14 @@ Values standardised(const Values& column, bool by_rank, const Design& design) {
 }
 
 // The studentized form holds its level for columns that are uncorrelated but not independent
-// (DiCiccio and Romano, 2017).
+// (DiCiccio and Romano, 2017). Without Fisher's z it could never pass the root of n.
 BatchStatistic correlation_of(const Values& x, const Values& y, bool studentized) {
   return [=](Arrangements& arrangements, LaneValues& out) {
     arrangements.for_each_of(y, [&](size_t lane, std::span<const double> moved) {
       const auto [sum, squares] = product_sums(x, moved);
-      out[lane] = studentized ? studentize(sum, std::sqrt(squares)) : sum;
+      out[lane] = studentized ? studentize(kFisherScale.forward(apply(Op::within_one, sum, sum)),
+                                           std::sqrt(squares))
+                              : sum;
     });
   };
 }
@@ -64,9 +66,9 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
   Labelling labelling{std::vector<uint32_t>(design.rows), design.strata, design.rows};
   std::iota(labelling.labels.begin(), labelling.labels.end(), 0);
 
-  const std::string_view name = aggregate_name(hypothesis.definition);
-  const bool by_rank = name == "spearman" || hypothesis.stat == TestStat::rank;
-  if (by_rank || name == "cor" || name == "cov" || name == "slope") {
+  const Traits& traits = hypothesis.definition.traits();
+  const bool by_rank = traits.kind == Traits::Kind::spearman || hypothesis.stat == TestStat::rank;
+  if (by_rank || (traits.is_association() && traits.kind != Traits::Kind::kendall)) {
     const bool studentized = hypothesis.stat == TestStat::studentized;
     return {std::string(studentized ? "studentized " : "") +
                 (by_rank ? "rank correlation" : "correlation"),
@@ -75,7 +77,7 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
                            standardised(sample.columns[1], by_rank, design), studentized),
             20 + rows};
   }
-  if (name == "kendall")
+  if (traits.kind == Traits::Kind::kendall)
     return {"kendall", std::move(labelling), kendall_of(sample), 30 + 4 * rows};
   const auto statistic = [sample, &definition = hypothesis.definition, &progress](
                              Arrangements& arrangements, LaneValues& out) {

@@ -11,8 +11,6 @@
 namespace restrap {
 namespace {
 
-constexpr size_t kPictureSize = 10'000;
-
 // Rounding moves a statistic by a tiny share of its usual size, which a fixed batch shows.
 constexpr size_t kUsualLanes = 16;
 
@@ -68,7 +66,30 @@ std::vector<Urn> urns_of(const Permutation& test, const Count& count) {
   return urns;
 }
 
+// What each way of counting every arrangement would cost, in nanoseconds.
+struct ExactRoutes {
+  ExactRoutes(const Permutation& test, const Count& count, const TestRun& run)
+      : urns(run.exactness == Exactness::never ? std::vector<Urn>() : urns_of(test, count)),
+        by_visiting(enumeration_nanoseconds(test, count)),
+        by_lattice(urns.empty() ? kInfinity : lattice_nanoseconds(urns)),
+        by_meeting(urns.empty() || count.value <= kPictureSize ? kInfinity
+                                                               : meeting_nanoseconds(urns)),
+        cheapest(std::min({by_visiting, by_lattice, by_meeting})) {}
+
+  std::vector<Urn> urns;
+  double by_visiting;
+  double by_lattice;
+  double by_meeting;
+  double cheapest;
+};
+
 }  // namespace
+
+void TestOutcome::turn() {
+  statistic = 0 - statistic;
+  std::swap(p.less, p.greater);
+  for (double& value : null_sample) value = 0 - value;
+}
 
 Permutation sum_permutation(std::string name, Labelling labelling, Values scores, double rounding) {
   Permutation test{std::move(name), std::move(labelling), {}};
@@ -139,6 +160,11 @@ TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, co
   return outcome;
 }
 
+bool is_run_exactly(const Permutation& test, const TestRun& run) {
+  const Count count = test.labelling.arrangements();
+  return goes_exact(count, ExactRoutes(test, count, run).cheapest, run);
+}
+
 TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
   const Count count = test.labelling.arrangements();
   check_movable(test.labelling, count);
@@ -150,19 +176,13 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
       1, run.workers);
   const Observed& observed = visit.observed[0];
   Progress& progress = run.workers.progress();
-  const double by_visiting = enumeration_nanoseconds(test, count);
-  const auto urns = run.exactness == Exactness::never ? std::vector<Urn>() : urns_of(test, count);
-  const bool has_shortcuts = !urns.empty();
-  const double by_lattice = has_shortcuts ? lattice_nanoseconds(urns) : kInfinity;
-  const double by_meeting =
-      has_shortcuts && count.value > kPictureSize ? meeting_nanoseconds(urns) : kInfinity;
-  const double cheapest = std::min({by_visiting, by_lattice, by_meeting});
+  const auto [urns, by_visiting, by_lattice, by_meeting, cheapest] = ExactRoutes(test, count, run);
 
   TestOutcome outcome;
   const auto tails_of = [&](const std::optional<Key>& key, uint64_t size, bool for_picture) {
-    outcome.null_sample.resize(
-        run.wants_picture && for_picture ? std::min<uint64_t>(size, kPictureSize) : 0);
-    return count_tails(visit, key, size, run.workers, outcome.null_sample)[0];
+    outcome.null_sample.resize(for_picture ? std::min<uint64_t>(size, run.kept) : 0);
+    return count_tails(visit, key, size, run.workers,
+                       std::array{std::span(outcome.null_sample)})[0];
   };
   if (std::isnan(observed.value)) {
     outcome.p = {};
@@ -181,8 +201,8 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
                                  {observed.value + test.expected, observed.mirror + test.expected,
                                   observed.tolerance},
                                  progress)
-            : tails_of(std::nullopt, all, all <= kPictureSize);
-    if (all > kPictureSize && run.wants_picture) tails_of(run.key, kPictureSize, true);
+            : tails_of(std::nullopt, all, all <= run.kept);
+    if (outcome.null_sample.empty() && run.kept > 0) tails_of(run.key, run.kept, true);
     outcome.p = PValues::exact(tails);
     outcome.exact = true;
     outcome.undefined = cheapest == by_meeting ? 0 : count.value - tails.all;
@@ -204,11 +224,9 @@ std::vector<PValues> run_together(const Permutation& test, const BatchStatistics
   check_movable(test.labelling, all);
   const Visit visit = visit_of(test, statistics, count, run.workers);
   const bool is_exact = goes_exact(all, enumeration_nanoseconds(test, all), run);
-  std::vector<double> none;
   const std::vector<Tails> tails =
-      is_exact
-          ? count_tails(visit, std::nullopt, static_cast<uint64_t>(all.value), run.workers, none)
-          : count_tails(visit, run.key, run.resamples, run.workers, none);
+      is_exact ? count_tails(visit, std::nullopt, static_cast<uint64_t>(all.value), run.workers, {})
+               : count_tails(visit, run.key, run.resamples, run.workers, {});
   std::vector<PValues> p;
   for (const Tails& own : tails)
     p.push_back(is_exact ? PValues::exact(own) : PValues::sampled(own));

@@ -39,6 +39,8 @@ struct Permutation {
 /// A test of the sum of the scores that have label 1.
 Permutation sum_permutation(std::string name, Labelling labelling, Values scores, double rounding);
 
+inline constexpr size_t kPictureSize = 10'000;
+
 struct TestRun {
   Key key;
   size_t resamples;
@@ -46,7 +48,8 @@ struct TestRun {
   const Workers& workers;
   /// What an exact answer may cost by default, as judged from the problem's size.
   double seconds = 1;
-  bool wants_picture = true;
+  /// How many values of the null distribution to keep, unless it has fewer or fewer are drawn.
+  size_t kept = kPictureSize;
 };
 
 struct TestOutcome {
@@ -59,9 +62,16 @@ struct TestOutcome {
   double undefined = 0;  ///< arrangements with no value, which are left out
   bool is_most_extreme = false;
   std::vector<double> null_sample{};  ///< for a picture of the null distribution
+  bool is_doubled = false;            ///< it has no `absolute` rule
+
+  /// Makes it the outcome for the statistic's negative.
+  void turn();
 };
 
 TestOutcome run_permutation(const Permutation& test, const TestRun& run);
+
+/// Whether that would count every arrangement.
+bool is_run_exactly(const Permutation& test, const TestRun& run);
 
 /// The p-values of `count` statistics, in place of the test's own, on the same arrangements.
 std::vector<PValues> run_together(const Permutation& test, const BatchStatistics& statistics,

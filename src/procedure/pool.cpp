@@ -76,10 +76,7 @@ std::vector<uint32_t> Pool::label_of_each_row() const {
 
 std::vector<Range> Pool::rows_of_each_stratum() const {
   std::vector<Range> rows;
-  for (const Range stratum : labelling.strata) {
-    rows.push_back(
-        {sample.design.rows_of(stratum.begin).begin, sample.design.rows_of(stratum.end - 1).end});
-  }
+  for (const Range stratum : labelling.strata) rows.push_back(sample.design.rows_of(stratum));
   return rows;
 }
 
@@ -119,10 +116,9 @@ void centre_each_group(const Definition& definition, std::span<const uint32_t> l
   std::vector<std::vector<double>> groups(*std::ranges::max_element(labels) + 1);
   for (size_t row = 0; row < labels.size(); ++row)
     groups[labels[row]].push_back(scores.values[row]);
-  const std::string_view name = aggregate_name(definition);
   std::vector<double> centres;
   for (auto& values : groups) {
-    centres.push_back(name == "sd" || name == "var"
+    centres.push_back(definition.traits().smoothness == Traits::Smoothness::smooth
                           ? moments_of(values).mean
                           : Distribution(std::move(values)).quantile(0.5));
   }

@@ -5,7 +5,7 @@
 
 #include "procedure/permutation.hpp"
 #include "route/group_route.hpp"
-#include "statistic/kinds.hpp"
+#include "statistic/definition.hpp"
 
 namespace restrap {
 

@@ -18,7 +18,7 @@ namespace {
 double effective_size(const Design& design, std::vector<double> marks,
                       const Confidence& confidence) {
   const double n = design.size();
-  if (!design.clustered() && !design.blocks) return n;
+  if (!design.clustered() && !design.blocks) return std::round(n);
   const Draw observed(design);
   const double mean = dot(marks, observed.weights) / n;
   for (double& mark : marks) mark -= mean;
@@ -28,7 +28,7 @@ double effective_size(const Design& design, std::vector<double> marks,
   const double effect = sampling_covariances(observed, {&marks, 1})[0] / if_independent;
   const double caution = square(student_quantile(confidence.tail(), n - 1) /
                                 student_quantile(confidence.tail(), design.degrees_of_freedom()));
-  return std::max(1.0, std::min(n, std::round(n / effect * caution)));
+  return std::max(1.0, std::round(std::min(n, n / effect * caution)));
 }
 
 Limits end_point(const QuantileLeaf& leaf, const Design& design, const Confidence& confidence) {
@@ -112,10 +112,8 @@ Limits quantile_limits(Bootstrap& bootstrap, const Confidence& confidence, const
   };
 }
 
-std::optional<Proportion> proportion_of(const Part& part, size_t column,
-                                        const Confidence& confidence) {
-  const Values& values = part.variable(column).values();
-  if (!std::ranges::all_of(values, [](double x) { return x == 0 || x == 1; })) return std::nullopt;
+Proportion proportion_of(const Part& part, const Confidence& confidence) {
+  const Values& values = part.variable(0).values();
   const Design& design = part.design();
   const double successes = design.counts.empty() ? total(values) : dot(values, design.counts);
   return Proportion{successes / design.size(),

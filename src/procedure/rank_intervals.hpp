@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "inference/confidence.hpp"
 #include "inference/exact_limits.hpp"
 #include "procedure/bootstrap.hpp"
@@ -16,8 +14,7 @@ namespace restrap {
 Limits quantile_limits(Bootstrap& bootstrap, const Confidence& confidence, const Scale& scale,
                        const Limits& rest = {});
 
-/// The mean of a part's column, if its values are all 0 or 1.
-std::optional<Proportion> proportion_of(const Part& part, size_t column,
-                                        const Confidence& confidence);
+/// The mean of a part's first column, whose values are all 0 or 1.
+Proportion proportion_of(const Part& part, const Confidence& confidence);
 
 }  // namespace restrap

@@ -27,14 +27,7 @@ std::vector<double> ResampledCoefficient::pivots() const {
 }
 
 Limits ResampledCoefficient::symmetric() const {
-  std::vector<double> sizes = pivots();
-  for (double& size : sizes) size = std::abs(size);
-  return [of_size = percentile_limits(std::make_shared<const Distribution>(std::move(sizes))),
-          centre = estimate, unit = error](double p) {
-    const Limit size = of_size(std::abs(2 * p - 1));
-    return Limit{centre + std::copysign(size.value * unit, p - 0.5), size.error * unit,
-                 size.support};
-  };
+  return pivot_limits(pivots(), estimate, error, kPlainScale, Sides::symmetric);
 }
 
 PValues ResampledCoefficient::test() const {

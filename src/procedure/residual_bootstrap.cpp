@@ -21,8 +21,7 @@ Matrix residual_pool(const Regression& regression) {
     pool[row] = regression.rows()[row].back() * inflation;
   }
   for (const Range stratum : design.strata) {
-    const Range rows = {design.rows_of(stratum.begin).begin, design.rows_of(stratum.end - 1).end};
-    const auto part = rows.of(pool);
+    const auto part = design.rows_of(stratum).of(pool);
     const double mean = total(part) / static_cast<double>(part.size());
     for (double& residual : part) residual -= mean;
   }

@@ -13,7 +13,7 @@ class Groups {
  public:
   Groups(const Hypothesis& hypothesis, Pool& pool, Progress& progress)
       : by_rank(hypothesis.stat == TestStat::rank || hypothesis.effect == Effect::cliffs_delta),
-        of_means(by_rank || is_mean(hypothesis.definition)),
+        of_means(by_rank || hypothesis.definition.traits().is_mean()),
         studentized(hypothesis.stat == TestStat::studentized),
         sizes(pool.units.size()),
         statistics_(of_means ? plain_mean() : hypothesis.definition, prepared(hypothesis, pool),

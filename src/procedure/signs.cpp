@@ -9,8 +9,6 @@
 namespace restrap {
 namespace {
 
-Labelling flips_of(size_t units) { return {std::vector<uint32_t>(units, 1), {}, 2, true}; }
-
 // The sizes are the scores, and the signs their labels. Zeros cannot flip, so they are left out.
 Permutation signed_sum(std::string name, std::span<const double> values, double rounding) {
   Labelling labelling = flips_of(0);
@@ -73,12 +71,14 @@ std::span<const Members> versions(Arrangements& arrangements, size_t side,
 
 }  // namespace
 
+Labelling flips_of(size_t units) { return {std::vector<uint32_t>(units, 1), {}, 2, true}; }
+
 Permutation sign_permutation(const Hypothesis& hypothesis, const Sample& counted,
                              Progress& progress) {
   Sample sample = expand_counts(counted);
   const Design& design = sample.design;
   Scores scores = shifted_scores(sample.columns[0], std::vector(design.rows, hypothesis.shift));
-  if (is_mean(hypothesis.definition) || hypothesis.stat == TestStat::rank) {
+  if (hypothesis.definition.traits().is_mean() || hypothesis.stat == TestStat::rank) {
     return flipped_mean(std::move(scores), design, hypothesis.stat);
   }
   if (hypothesis.definition.is_function()) {  // which may depend on the units
@@ -112,7 +112,7 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   Pool pool({&both, 1});
   std::fill_n(pool.labelling.labels.rbegin(), design.units(), 1);
 
-  if (is_mean(hypothesis.definition) || hypothesis.stat == TestStat::rank) {
+  if (hypothesis.definition.traits().is_mean() || hypothesis.stat == TestStat::rank) {
     Scores scores =
         prepare_pool({plain_mean(), hypothesis.effect, TestStat::raw, hypothesis.shift}, pool);
     for (size_t row = 0; row < design.rows; ++row)

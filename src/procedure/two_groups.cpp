@@ -104,14 +104,19 @@ Permutation brunner_munzel(Pool pool) {
 
 }  // namespace
 
+bool has_one_sign(const Values& values) {
+  const auto [lowest, highest] = std::ranges::minmax(values);
+  return lowest >= 0 || highest <= 0;
+}
+
 Scores prepare_pool(const Hypothesis& hypothesis, Pool& pool) {
   const Definition& definition = hypothesis.definition;
   const std::vector<uint32_t> labels = pool.label_of_each_row();
   Values& column = pool.sample.columns[0];
   const bool by_rank =
       hypothesis.stat == TestStat::rank || hypothesis.effect == Effect::cliffs_delta;
-  if (is_spread(definition)) centre_each_group(definition, labels, pool.sample);
-  if (!by_rank && !is_location(definition)) return {{}, 1, 0};
+  if (definition.traits().ignores_location()) centre_each_group(definition, labels, pool.sample);
+  if (!by_rank && !definition.traits().is_location()) return {{}, 1, 0};
 
   std::vector<double> values(column.begin(), column.end());
   std::vector<double> shifts(labels.size());
@@ -135,7 +140,7 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
   const bool is_of_rows = !pool.sample.design.clustered();
   const bool is_stratified = pool.labelling.strata.size() > 1;
   const bool may_scan =
-      !is_mean(hypothesis.definition) || hypothesis.effect == Effect::cliffs_delta;
+      !hypothesis.definition.traits().is_mean() || hypothesis.effect == Effect::cliffs_delta;
   if (may_scan && !hypothesis.definition.is_function()) pool.sort_if_large();
   const Scores scores = prepare_pool(hypothesis, pool);
   if (hypothesis.effect == Effect::cliffs_delta && studentized && is_of_rows && !is_stratified) {
@@ -147,18 +152,20 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
 
   // Within strata, means are compared as differences from each stratum's own.
   const bool uses_logs =
-      hypothesis.is_ratio() && !(is_mean(hypothesis.definition) && is_stratified);
-  if (is_mean(hypothesis.definition) && is_of_rows) {
+      hypothesis.is_ratio() && !(hypothesis.definition.traits().is_mean() &&
+                                 (is_stratified || !has_one_sign(pool.sample.columns[0])));
+  if (hypothesis.definition.traits().is_mean() && is_of_rows) {
     if (!uses_logs && (!studentized || pool.units[0] == pool.units[1]))
       return mean_sum(hypothesis, std::move(pool), scores);
     if (uses_logs && !studentized && std::ranges::min(scores.values) >= 0)
       return mean_ratio(std::move(pool), scores);
   }
-  if (is_mean(hypothesis.definition) && is_stratified) {
+  if (hypothesis.definition.traits().is_mean() && is_stratified) {
     std::vector<double> aligned = scores.values;
     centre_within(pool.rows_of_each_stratum(), aligned);
     pool.sample.columns[0] = std::move(aligned);
-  } else if (is_location(hypothesis.definition) && is_stratified && studentized && !uses_logs) {
+  } else if (hypothesis.definition.traits().is_location() && is_stratified && studentized &&
+             !uses_logs) {
     pool.sample.columns[0] = less_medians(pool.rows_of_each_stratum(), scores.values);
   }
 
@@ -171,7 +178,7 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
   auto statistic = [groups, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     contrast(groups.of(0, arrangements), groups.of(1, arrangements), arrangements.lanes(), out);
   };
-  Permutation test{contrast.name(is_mean(hypothesis.definition) && is_of_rows),
+  Permutation test{contrast.name(hypothesis.definition.traits().is_mean() && is_of_rows),
                    std::move(pool.labelling),
                    std::move(statistic),
                    groups.nanoseconds(),

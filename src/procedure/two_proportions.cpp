@@ -42,7 +42,7 @@ double no_more_probable(const Lattice& lattice, double observed) {
 // hypergeometric: Fisher's test, or with strata the exact Cochran-Mantel-Haenszel test.
 std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
                                                 std::span<const Arm> arms, const TestRun& run) {
-  if (!is_mean(hypothesis.definition) || arms[0].sample.design.clustered() ||
+  if (!hypothesis.definition.traits().is_mean() || arms[0].sample.design.clustered() ||
       hypothesis.shift != 0 || hypothesis.effect > Effect::percent ||
       run.exactness == Exactness::never) {
     return std::nullopt;

@@ -44,6 +44,7 @@ struct Design {
   bool clustered() const { return !clusters.empty(); }
   size_t units() const { return strata.back().end; }
   Range rows_of(size_t unit) const { return clustered() ? clusters[unit] : Range{unit, unit + 1}; }
+  Range rows_of(Range some) const { return {rows_of(some.begin).begin, rows_of(some.end - 1).end}; }
   double count(size_t row) const { return counts.empty() ? 1 : counts[row]; }
   /// How many independent units this one stands for.
   double copies(size_t unit) const { return clustered() ? 1 : count(unit); }

@@ -5,10 +5,9 @@
 #include <vector>
 
 #include "statistic/plan.hpp"
+#include "statistic/traits.hpp"
 
 namespace restrap {
-
-struct Metric;
 
 /// What one use of an aggregate is applied to.
 struct Arguments {
@@ -22,17 +21,6 @@ using Build = Term(Part& part, const Arguments& of);
 
 /// One row of the catalogue of aggregates.
 struct Aggregate {
-  /// Which interval and test suit it. A `geometric` aggregate is given the logs of its column.
-  enum class Family : uint8_t {
-    other,
-    mean,
-    quantile,
-    centre,
-    geometric,
-    variance,
-    deviation,
-    correlation
-  };
   /// What the values of a column must be.
   enum class Domain : uint8_t { any, not_negative, positive };
   struct Parameter {
@@ -43,11 +31,13 @@ struct Aggregate {
   std::string_view name;
   std::string_view usage;
   Build* build;
-  Family family = Family::other;
+  Traits traits{};  ///< with the responses to its own first column
+  /// The same as a formula of other aggregates of x and y, so that either spelling is known.
+  std::string_view identity{};
   std::vector<Domain> columns = {Domain::any};
   const Parameter* parameter = nullptr;  ///< a constant after the columns
   double fixed_parameter = 0;
-  bool needs_order = false;
+  bool takes_logs = false;         ///< it is given the logs of its column
   const Metric* metric = nullptr;  ///< if set, it makes the columns from a truth and a prediction
 };
 
@@ -56,7 +46,7 @@ std::span<const Aggregate> catalogue();
 namespace aggregates {
 
 // Those that other code builds on. The catalogue declares the rest.
-Build count, mean, var, cor;
+Build count, mean, var, sd, cor;
 
 }  // namespace aggregates
 }  // namespace restrap

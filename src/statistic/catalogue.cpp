@@ -5,11 +5,33 @@
 namespace restrap {
 namespace {
 
-Aggregate::Family family_of(const Metric& metric) {
-  using Family = Aggregate::Family;
-  if (metric.form == Metric::Form::mean) return Family::mean;
-  if (metric.form == Metric::Form::root_mean) return Family::deviation;
-  return metric.build == aggregates::cor ? Family::correlation : Family::other;
+using Kind = Traits::Kind;
+using enum Traits::Smoothness;
+
+constexpr ValueRange kNotNegative = {0, kInfinity};
+
+constexpr Traits location(Kind kind, bool is_central) {
+  return {.kind = kind,
+          .shift = 1,
+          .degree = 1,
+          .smoothness = kind == Kind::quantile ? stepwise : smooth,
+          .is_central = is_central};
+}
+
+constexpr Traits correlation(Kind kind) {
+  return {.kind = kind, .shift = 0, .degree = 0, .range = {-1, 1}, .scale = Traits::Scale::fisher};
+}
+
+Traits traits_of(const Metric& metric) {
+  using enum Metric::Form;
+  Traits traits = metric.form == mean ? location(Kind::mean, true) : Traits();
+  if (metric.build == aggregates::cor) traits = correlation(Kind::pearson);
+  if (metric.form == root_mean) traits = combine(Op::sqrt, location(Kind::mean, true), {});
+  traits.range = traits.range_if_positive = {metric.lowest, metric.highest};
+  traits.null = metric.name == "auc" ? 0.5 : kNaN;
+  traits.ranks_scores = metric.form == ranks;
+  traits.metric = &metric;
+  return traits;
 }
 
 std::vector<Aggregate> with_metrics(std::vector<Aggregate> all) {
@@ -17,7 +39,7 @@ std::vector<Aggregate> with_metrics(std::vector<Aggregate> all) {
     all.push_back({.name = metric.name,
                    .usage = metric.usage,
                    .build = metric.build,
-                   .family = family_of(metric),
+                   .traits = traits_of(metric),
                    .columns = {Aggregate::Domain::any, Aggregate::Domain::any},
                    .metric = &metric});
   }
@@ -36,7 +58,6 @@ std::vector<Aggregate> with_metrics(std::vector<Aggregate> all) {
 namespace aggregates {
 
 std::vector<Aggregate> rows() {
-  using Family = Aggregate::Family;
   using enum Aggregate::Domain;
   static constexpr Aggregate::Parameter kProbability = {"from 0 to 1",
                                                         [](double q) { return q >= 0 && q <= 1; }};
@@ -44,45 +65,47 @@ std::vector<Aggregate> rows() {
       "at least 0 and below 0.5", [](double share) { return share >= 0 && share < 0.5; }};
   static constexpr Aggregate::Parameter kLag = {
       "a whole number, 1 or more", [](double lag) { return lag >= 1 && lag == std::floor(lag); }};
+  constexpr Traits kQuantile = location(Kind::quantile, false);
+  constexpr Traits kCentre = location(Kind::other, true);
+  constexpr Traits kShape = {.shift = 0, .degree = 0};
+  constexpr Traits kWidth = {
+      .shift = 0, .degree = 1, .range = kNotNegative, .smoothness = stepwise};
+  // clang-format off
   return {
-      {"count", "count(x)", BUILT_BY(count)},
-      {"sum", "sum(x)", BUILT_BY(sum)},
-      {"mean", "mean(x)", BUILT_BY(mean), Family::mean},
-      {"var", "var(x)", BUILT_BY(var), Family::variance},
-      {"sd", "sd(x)", BUILT_BY(sd), Family::deviation},
-      {"cv", "cv(x)", BUILT_BY(cv)},
-      {"skewness", "skewness(x)", BUILT_BY(skewness)},
-      {"kurtosis", "kurtosis(x)", BUILT_BY(kurtosis)},
-      {"geomean", "geomean(x)", BUILT_BY(geomean), Family::geometric, {positive}},
-      {"min", "min(x)", BUILT_BY(quantile), Family::quantile, {any}, nullptr, 0},
-      {"max", "max(x)", BUILT_BY(quantile), Family::quantile, {any}, nullptr, 1},
-      {"median", "median(x)", BUILT_BY(quantile), Family::quantile, {any}, nullptr, 0.5},
-      {"quantile", "quantile(x, 0.9)", BUILT_BY(quantile), Family::quantile, {any}, &kProbability},
-      {"iqr", "iqr(x)", BUILT_BY(iqr), Family::deviation},
-      {"mad", "mad(x)", BUILT_BY(mad), Family::deviation},
-      {"gini", "gini(x)", BUILT_BY(gini)},
-      {"trimmed_mean",
-       "trimmed_mean(x, 0.1)",
-       BUILT_BY(trimmed_mean),
-       Family::centre,
-       {any},
-       &kShare},
-      {"weighted_mean",
-       "weighted_mean(x, w)",
-       BUILT_BY(weighted_mean),
-       Family::centre,
+      {"count", "count(x)", BUILT_BY(count),
+       {.shift = 0, .degree = 0, .growth = 1, .range = {1, kInfinity}, .columns = 0}},
+      {"sum", "sum(x)", BUILT_BY(sum), {.degree = 1, .growth = 1, .range_if_positive = kNotNegative}},
+      {"mean", "mean(x)", BUILT_BY(mean), location(Kind::mean, true), "sum(x) / count(x)"},
+      {"var", "var(x)", BUILT_BY(var), {.shift = 0, .degree = 2, .range = kNotNegative}},
+      {"sd", "sd(x)", BUILT_BY(sd),
+       {.shift = 0, .degree = 1, .range = kNotNegative, .scale = Traits::Scale::squared}, "sqrt(var(x))"},
+      {"cv", "cv(x)", BUILT_BY(cv),
+       {.degree = 0, .range_if_positive = kNotNegative}, "sd(x) / mean(x)"},
+      {"skewness", "skewness(x)", BUILT_BY(skewness), kShape},
+      {"kurtosis", "kurtosis(x)", BUILT_BY(kurtosis),
+       {.shift = 0, .degree = 0, .range = {-2, kInfinity}}},
+      {"geomean", "geomean(x)", BUILT_BY(geomean),
+       {.range = kNotNegative, .scale = Traits::Scale::log}, "", {positive}, nullptr, 0, true},
+      {"min", "min(x)", BUILT_BY(quantile), kQuantile, "", {any}, nullptr, 0},
+      {"max", "max(x)", BUILT_BY(quantile), kQuantile, "", {any}, nullptr, 1},
+      {"median", "median(x)", BUILT_BY(quantile), kQuantile, "", {any}, nullptr, 0.5},
+      {"quantile", "quantile(x, 0.9)", BUILT_BY(quantile), kQuantile, "", {any}, &kProbability},
+      {"iqr", "iqr(x)", BUILT_BY(iqr), kWidth, "quantile(x, 0.75) - quantile(x, 0.25)"},
+      {"mad", "mad(x)", BUILT_BY(mad), kWidth},
+      {"gini", "gini(x)", BUILT_BY(gini), {.degree = 0, .range_if_positive = {0, 1}}},
+      {"trimmed_mean", "trimmed_mean(x, 0.1)", BUILT_BY(trimmed_mean), kCentre, "", {any}, &kShare},
+      {"weighted_mean", "weighted_mean(x, w)", BUILT_BY(weighted_mean), kCentre, "",
        {any, not_negative}},
-      {"cov", "cov(x, y)", BUILT_BY(cov), Family::other, {any, any}},
-      {"cor", "cor(x, y)", BUILT_BY(cor), Family::correlation, {any, any}},
-      {"spearman", "spearman(x, y)", BUILT_BY(spearman), Family::correlation, {any, any}},
-      {"kendall", "kendall(x, y)", BUILT_BY(kendall), Family::correlation, {any, any}},
-      {"slope", "slope(y, x)", BUILT_BY(slope), Family::other, {any, any}},
-      {.name = "autocor",
-       .usage = "autocor(x, 1)",
-       .build = BUILT_BY(autocor),
-       .parameter = &kLag,
-       .needs_order = true},
+      {"cov", "cov(x, y)", BUILT_BY(cov), {Kind::covariance, 0, 1}, "", {any, any}},
+      {"cor", "cor(x, y)", BUILT_BY(cor), correlation(Kind::pearson),
+       "cov(x, y) / (sd(x) * sd(y))", {any, any}},
+      {"spearman", "spearman(x, y)", BUILT_BY(spearman), correlation(Kind::spearman), "", {any, any}},
+      {"kendall", "kendall(x, y)", BUILT_BY(kendall), correlation(Kind::kendall), "", {any, any}},
+      {"slope", "slope(y, x)", BUILT_BY(slope), {Kind::slope, 0, 1}, "cov(x, y) / var(y)", {any, any}},
+      {"autocor", "autocor(x, 1)", BUILT_BY(autocor),
+       {.shift = 0, .degree = 0, .range = {-1, 1}, .needs_order = true}, "", {any}, &kLag},
   };
+  // clang-format on
 }
 
 }  // namespace aggregates

@@ -56,26 +56,6 @@ std::string suggest_name(std::string_view wanted) {
   return did_you_mean(names, wanted);
 }
 
-// A part of a formula with one call in it, as slope * call + offset. The slope is NaN if it is not
-// of that form.
-struct Line {
-  double slope;
-  double offset;
-};
-
-Line line_of(const Syntax& node) {
-  if (node.kind == Kind::number) return {0, node.number};
-  if (node.kind != Kind::operation) return {1, 0};
-  const Line a = line_of(node.children.front());
-  const Line b = node.children.size() > 1 ? line_of(node.children.back()) : Line{0, 0};
-  const double offset = apply(node.op, a.offset, b.offset);
-  if (a.slope == 0 && b.slope == 0) return {0, offset};
-  if (node.op == Op::multiply) return {a.slope * b.offset + b.slope * a.offset, offset};
-  if (node.op == Op::divide && b.slope == 0) return {a.slope / b.offset, offset};
-  const bool is_linear = node.op == Op::add || node.op == Op::subtract || node.op == Op::negate;
-  return {is_linear ? apply(node.op, a.slope, b.slope) : kNaN, offset};
-}
-
 }  // namespace
 
 Definition::Definition(const Statistic& statistic) : statistic_(statistic) {
@@ -85,6 +65,8 @@ Definition::Definition(const Statistic& statistic) : statistic_(statistic) {
     }
     is_bare_ = arguments_.empty();
     if (is_bare_) arguments_.push_back({kBareColumn});
+    inputs_ = arguments_;
+    traits_ = {.smoothness = Traits::Smoothness::opaque, .columns = arguments_.size()};
     return;
   }
   syntax_ = parse_formula(name());
@@ -92,6 +74,9 @@ Definition::Definition(const Statistic& statistic) : statistic_(statistic) {
   if (calls_.empty()) {
     fail("The formula {} uses no data. It needs an aggregate, as in mean(x).", in_quotes(name()));
   }
+  inputs_ = arguments_;
+  simplify();
+  settle_traits();
 }
 
 void Definition::check_outer(Syntax& node) {
@@ -170,7 +155,7 @@ Definition::Call Definition::check_call(const Syntax& node) {
 
 size_t Definition::add_argument(const Syntax& expression, const Aggregate& aggregate,
                                 size_t position) {
-  const bool takes_logs = aggregate.family == Aggregate::Family::geometric;
+  const bool takes_logs = aggregate.takes_logs;
   auto found = std::ranges::find_if(arguments_, [&](const Argument& known) {
     return known.expression.same_as(expression) && known.takes_logs == takes_logs;
   });
@@ -216,27 +201,24 @@ std::string Definition::formula() const {
 }
 
 const Definition::Call* Definition::sole_call() const {
-  return !is_function() && syntax_.kind != Kind::operation ? calls_.data() : nullptr;
-}
-
-std::optional<Definition::Rescaled> Definition::rescaled_call() const {
-  if (calls_.size() != 1) return std::nullopt;
-  const Line line = line_of(syntax_);
-  if (line.slope == 0 || !std::isfinite(line.slope + line.offset)) return std::nullopt;
-  return Rescaled{calls_.data(), line.slope, line.offset};
+  const bool is_sole = !is_function() && syntax_.kind != Kind::operation && units_.change_nothing();
+  return is_sole ? calls_.data() : nullptr;
 }
 
 void Definition::set_bare_column(const std::string& column) {
   bare_column_ = column;
-  for (Argument& argument : arguments_) {
-    if (is_placeholder(argument.expression)) argument.expression.text = column;
+  for (auto* arguments : {&inputs_, &arguments_}) {
+    for (Argument& argument : *arguments) {
+      if (is_placeholder(argument.expression)) argument.expression.text = column;
+    }
   }
+  if (core_) settle_traits();
 }
 
 void Definition::request_columns(Request& request) const {
   request.all_numbers = request.all_numbers || is_bare_;
   for (const std::string& column : statistic_.columns()) request.uses.push_back({column});
-  for (const Argument& argument : arguments_) {
+  for (const Argument& argument : inputs_) {
     if (is_function() || is_placeholder(argument.expression)) continue;
     if (argument.metric != nullptr) {
       restrap::request_columns(call_of(argument), request);
@@ -265,10 +247,15 @@ Term Definition::build(Part& part, size_t first_column) const {
     if (node.kind == Kind::number) return graph.constant(node.number);
     if (node.kind != Kind::operation) return terms[static_cast<size_t>(node.number)];
     const Term left = self(self, node.children[0]);
-    return graph.make(node.op, left,
+    return graph.make(node.op == Op::divide ? Op::quotient : node.op, left,
                       node.children.size() > 1 ? self(self, node.children[1]) : left);
   };
-  return assemble(assemble, syntax_);
+  return assemble(assemble, syntax_) * units_.scale + units_.offset;
+}
+
+const Definition& plain_mean() {
+  static const Definition mean(Statistic("mean(x)"));
+  return mean;
 }
 
 }  // namespace restrap

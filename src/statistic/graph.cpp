@@ -20,6 +20,7 @@ std::pair<Operand, Operand> partials(Op op, Term a, Term b, Term result) {
     case Op::multiply:
       return {b, a};
     case Op::divide:
+    case Op::quotient:
       return {1.0 / b, -result / b};
     case Op::power:
       return {b * combine(Op::power, a, b - 1.0), result * log(a)};
@@ -101,6 +102,7 @@ Term Graph::operation(Op op, Term a, Term b) {
 
 Term Graph::make(Op op, Term a, Term b) {
   if (op == Op::multiply && nodes_[a.node].kind == Kind::constant) std::swap(a, b);
+  if (op == Op::quotient && nodes_[b.node].kind == Kind::constant) op = Op::divide;
   const bool adds = op == Op::add || op == Op::subtract;
   const bool scales = op == Op::negate || ((op == Op::multiply || op == Op::divide) &&
                                            nodes_[b.node].kind == Kind::constant && !is(b, 0));

@@ -67,6 +67,7 @@ inline Term operator+(Operand a, Operand b) { return combine(Op::add, a, b); }
 inline Term operator-(Operand a, Operand b) { return combine(Op::subtract, a, b); }
 inline Term operator*(Operand a, Operand b) { return combine(Op::multiply, a, b); }
 inline Term operator/(Operand a, Operand b) { return combine(Op::divide, a, b); }
+inline Term quotient(Operand a, Operand b) { return combine(Op::quotient, a, b); }
 inline Term operator-(Term a) { return combine(Op::negate, a, a); }
 inline Term sqrt(Term a) { return combine(Op::sqrt, a, a); }
 inline Term exp(Term a) { return combine(Op::exp, a, a); }

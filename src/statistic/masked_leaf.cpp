@@ -1,12 +1,23 @@
 #include "statistic/masked_leaf.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "kernel/reductions.hpp"
 #include "scheme/wide_draw.hpp"
 #include "statistic/sum_leaf.hpp"
 
 namespace restrap {
+
+bool is_mask(const Values& weights) {
+  return std::ranges::all_of(weights, [](double weight) { return weight == 0 || weight == 1; });
+}
+
+Values where_positive(const Values& weights) {
+  std::vector<double> mask(weights.size());
+  std::ranges::transform(weights, mask.begin(), [](double weight) { return weight > 0 ? 1 : 0; });
+  return mask;
+}
 
 double MaskedLeaf::value(const Draw& draw) const {
   const Draw own = masked(draw);
@@ -16,18 +27,18 @@ double MaskedLeaf::value(const Draw& draw) const {
 bool MaskedLeaf::without_each_row(const Draw& draw, std::span<double> out) const {
   const Draw own = masked(draw);
   if (own.size == 0 || !inner_->without_each_row(own, out)) return false;
-  fill_others(inner_->value(own), out);
+  weigh(inner_->value(own), out);
   return true;
 }
 
 bool MaskedLeaf::without_each_cluster(const Draw& observed, std::span<double> out) const {
   const Design own = masked_design(observed);
-  return own.size() > 0 && inner_->without_each_cluster(Draw(own), out);
+  return is_whole_ && own.size() > 0 && inner_->without_each_cluster(Draw(own), out);
 }
 
 bool MaskedLeaf::recompute_together(const Draw& draw, Progress& progress,
                                     std::span<double> out) const {
-  if (!draw.is_observed || !draw.design->clustered()) return false;
+  if (!is_whole_ || !draw.is_observed || !draw.design->clustered()) return false;
   const Design own = masked_design(draw);
   return own.size() > 0 && inner_->recompute_together(Draw(own), progress, out);
 }
@@ -35,13 +46,13 @@ bool MaskedLeaf::recompute_together(const Draw& draw, Progress& progress,
 bool MaskedLeaf::influence(const Draw& draw, std::span<double> out) const {
   const Draw own = masked(draw);
   if (own.size == 0 || !inner_->influence(own, out)) return false;
-  fill_others(0, out);
+  weigh(0, out);
   return true;
 }
 
 // The masked draw has no segments, so a leaf that needs the order of the rows declines it.
 bool MaskedLeaf::side_by_side(const WideDraw& draw, Wide& values, std::span<Wide> influence) const {
-  if (!influence.empty()) return false;
+  if (!is_whole_ || !influence.empty()) return false;
   WideDraw own(*draw.design);
   SumLeaf({mask_.data()}).side_by_side(draw, own.size, {});
   if (std::ranges::min(own.size.lanes) == 0) return false;
@@ -60,6 +71,8 @@ Draw MaskedLeaf::masked(const Draw& draw) const {
   Draw own = draw;
   std::ranges::transform(own.weights, mask_, own.weights.begin(), std::multiplies());
   own.size = total(own.weights);
+  // Ranks are counted off the size, so rounding must not take it below a whole number.
+  if (std::abs(own.size - std::round(own.size)) < 1e-11 * own.size) own.size = std::round(own.size);
   own.is_observed = false;
   return own;
 }
@@ -70,8 +83,11 @@ Design MaskedLeaf::masked_design(const Draw& observed) const {
   return own;
 }
 
-void MaskedLeaf::fill_others(double value, std::span<double> out) const {
-  for (size_t row = 0; row < out.size(); ++row) out[row] = mask_[row] == 0 ? value : out[row];
+void MaskedLeaf::weigh(double origin, std::span<double> out) const {
+  for (size_t row = 0; row < out.size(); ++row) {
+    if (mask_[row] != 1)
+      out[row] = origin + (mask_[row] == 0 ? 0 : mask_[row] * (out[row] - origin));
+  }
 }
 
 }  // namespace restrap

@@ -4,7 +4,9 @@
 
 #include "statistic/masked_leaf.hpp"
 #include "statistic/quantile_leaf.hpp"
+#include "statistic/stratified_leaf.hpp"
 #include "statistic/sum_leaf.hpp"
+#include "statistic/weighted_quantile.hpp"
 
 namespace restrap {
 
@@ -27,10 +29,15 @@ std::vector<const QuantileLeaf*> Part::quantiles_of_one_variable() const {
   return leaves;
 }
 
+void Part::weigh_by(const Variable& weights) {
+  weights_ = &weights;
+  has_fractions_ = !is_mask(weights.values());
+}
+
 Term Part::sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors) {
   Feature feature;
   for (const Scaled& factor : factors) feature.push_back(factor.values.data());
-  if (mask_ != nullptr) feature.push_back(mask_->values().data());
+  if (weights_ != nullptr) feature.push_back(weights_->values().data());
   for (size_t index = 0; index < size(); ++index) {
     const auto* known = dynamic_cast<const SumLeaf*>(&leaf(index));
     if (known != nullptr && std::ranges::is_permutation(known->feature(), feature)) {
@@ -49,12 +56,16 @@ Term Part::quantile(const Variable& variable, double probability) {
       return term(index) * unit;
     }
   }
+  if (has_fractions_)
+    return keep(weighted_quantile(variable, probability, weights_->values())) * unit;
   return add(std::make_unique<QuantileLeaf>(variable, probability)) * unit;
 }
 
 Term Part::add(std::unique_ptr<Leaf> leaf) {
-  if (mask_ == nullptr) return keep(std::move(leaf));
-  return keep(std::make_unique<MaskedLeaf>(std::move(leaf), mask_->values()));
+  if (weights_ == nullptr) return keep(std::move(leaf));
+  if (has_fractions_ && leaf->kind() == Leaf::Kind::opaque)
+    return keep(std::make_unique<StratifiedLeaf>(std::move(leaf), weights_->values(), design()));
+  return keep(std::make_unique<MaskedLeaf>(std::move(leaf), weights_->values()));
 }
 
 Term Part::keep(std::unique_ptr<Leaf> leaf) {

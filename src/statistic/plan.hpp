@@ -50,8 +50,10 @@ class Part {
   /// The leaves, if all are quantiles of the same variable; otherwise none.
   std::vector<const QuantileLeaf*> quantiles_of_one_variable() const;
 
-  /// Until the next call, new leaves see only the rows where `mask` is 1; the others have 0.
-  void restrict_to(const Variable& mask) { mask_ = &mask; }
+  /// Until the next call, new leaves weight the rows by this column. Its values above 0 average 1,
+  /// and are the same throughout a stratum.
+  void weigh_by(const Variable& weights);
+  bool is_weighted() const { return weights_ != nullptr; }
 
   // What aggregates are built from. Equal sums and equal quantiles share a leaf.
   Term count() { return sum({}); }
@@ -67,7 +69,8 @@ class Part {
   Sample sample_;
   Graph& graph_;
   std::deque<Variable> variables_;
-  const Variable* mask_ = nullptr;
+  const Variable* weights_ = nullptr;
+  bool has_fractions_ = false;
   std::vector<std::unique_ptr<Leaf>> leaves_;
   std::vector<Term> terms_;
   Scaled cluster_shares_{};  ///< for each row, 1 over the size of its cluster

@@ -17,25 +17,6 @@ void warn(Warnings& warnings, const char* code, const Result& result,
       {code, subject_of(result) + ": " + fmt::format(message, std::forward<Args>(args)...)});
 }
 
-void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
-                     Warnings& warnings) {
-  if (std::isinf(extreme.size_needed)) {
-    warn(warnings, "extreme", result,
-         "no resample can pass the sample's {}, so the bootstrap fails here. {} If the values have "
-         "no hard limit, use a quantile such as p{} instead.",
-         extreme.probability == 1 ? "maximum" : "minimum",
-         handled ? "The interval is for the end of the distribution, and assumes that it has one."
-                 : "--interval auto bounds the end of the distribution instead.",
-         extreme.probability == 1 ? 90 : 10);
-    return;
-  }
-  warn(warnings, "extreme", result,
-       "{} are too few to bound p{:.10g} on both sides at this level; that takes {}. {}",
-       counted(extreme.size, "value"), 100 * extreme.probability, with_commas(extreme.size_needed),
-       handled ? "An end that the data cannot support is left open. Collect more, or lower --level."
-               : "This interval is too narrow; --interval auto leaves such an end open.");
-}
-
 void warn_of_thin_design(const Design& design, const Result& result, Warnings& warnings) {
   const auto lone = std::ranges::count_if(
       design.strata, [&](Range stratum) { return design.independent_units(stratum) == 1; });
@@ -78,35 +59,58 @@ void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings) {
   for (const Part& part : plan.parts()) warn_of_thin_design(part.design(), result, warnings);
 }
 
-void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, Warnings& warnings) {
-  if (diagnosis.extreme) warn_of_extreme(*diagnosis.extreme, handled, result, warnings);
-  if (const auto& tail = diagnosis.heavy_tail) {
-    warn(warnings, "heavy-tail", result,
-         "the largest values fall off so slowly (tail index {:.2f}) that the data may have no "
-         "variance{}. {} A median or trimmed_mean is far more stable.",
-         1 / tail->shape,
-         tail->shape + tail->error >= 1 ? ", and the mean itself may not exist" : "",
-         handled ? "The interval allows for that as far as any can."
-                 : "This interval may be too narrow; --interval auto widens it.");
+void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
+                     Warnings& warnings) {
+  if (std::isinf(extreme.size_needed)) {
+    warn(warnings, "extreme", result,
+         "no resample can pass the sample's {}, so the bootstrap fails here. {} If the values have "
+         "no hard limit, use a quantile such as p{} instead.",
+         extreme.probability == 1 ? "maximum" : "minimum",
+         handled ? "The interval is for the end of the distribution, and assumes that it has one."
+                 : "--interval auto bounds the end of the distribution instead.",
+         extreme.probability == 1 ? 90 : 10);
+    return;
   }
-  if (diagnosis.dependence == Dependence::fading) {
-    warn(warnings, "dependence", result,
-         "neighbouring rows are correlated ({:.2f} from one to the next), so they hold less "
-         "information than independent rows. {} If the order means nothing, add --independent.",
-         diagnosis.neighbour_correlation,
-         handled ? "Blocks of rows were resampled instead; --time or --block says so outright."
-                 : "This result is too confident; add --block stationary or --time COLUMN.");
-  } else if (diagnosis.dependence == Dependence::lasting) {
-    warn(warnings, "dependence", result,
-         "rows far apart are still correlated. Either the values drift over time, or the file is "
-         "sorted by some group, and the data cannot say which.{} For a series, add --time or "
-         "--block, and remove any trend; for groups, --by, --strata or --cluster; if the order "
-         "means nothing, --independent.",
-         handled ? " Both figures are shown." : "");
-  }
+  warn(warnings, "extreme", result,
+       "{} are too few to bound p{:.10g} on both sides at this level; that takes {}. {}",
+       counted(extreme.size, "value"), 100 * extreme.probability, with_commas(extreme.size_needed),
+       handled ? "An end that the data cannot support is left open. Collect more, or lower --level."
+               : "This interval is too narrow; --interval auto leaves such an end open.");
 }
 
-void warn_of_replicates(const Result& result, size_t resamples, Warnings& warnings) {
+void warn_of_heavy_tail(const HeavyTail& tail, bool handled, const Result& result,
+                        Warnings& warnings) {
+  warn(warnings, "heavy-tail", result,
+       "the largest values fall off so slowly (tail index {:.2f}) that the data may have no "
+       "variance{}. {} A median or trimmed_mean is far more stable.",
+       1 / tail.shape, tail.shape + tail.error >= 1 ? ", and the mean itself may not exist" : "",
+       handled ? "The interval allows for that as far as any can."
+               : "This interval may be too narrow; --interval auto widens it.");
+}
+
+void warn_of_series(const Pattern& pattern, bool handled, const Result& result,
+                    Warnings& warnings) {
+  if (!pattern.is_series) return;
+  warn(warnings, "dependence", result,
+       "the rows are a series whose neighbours are correlated ({:.2f}), so they hold less "
+       "information than independent rows. {}{} If the order means nothing, add --independent.",
+       pattern.neighbour_correlation,
+       handled ? "Blocks of rows were resampled instead; --time or --block says so outright."
+               : "This result is too confident; add --block stationary or --time COLUMN.",
+       pattern.dependence == Dependence::lasting
+           ? " The values also drift, which blocks do not cure: remove any trend."
+           : "");
+}
+
+void warn_of_replicates(const Result& result, size_t resamples, size_t infinite,
+                        Warnings& warnings) {
+  if (infinite > 0) {
+    warn(warnings, "undefined", result,
+         "{} of {} resamples were infinite, from a division by 0 or its log. They keep their rank, "
+         "so "
+         "an end may be open, but the standard error and bias are of the rest.",
+         with_commas(static_cast<double>(infinite)), with_commas(static_cast<double>(resamples)));
+  }
   if (result.se == 0) {
     warn(
         warnings, "degenerate", result,
@@ -115,7 +119,7 @@ void warn_of_replicates(const Result& result, size_t resamples, Warnings& warnin
   }
   if (result.undefined > 0) {
     warn(warnings, "undefined", result,
-         "{} of {} resamples had no value (a constant column, or a division by 0) and were left "
+         "{} of {} resamples had no value (a constant column, or 0 / 0) and were left "
          "out. "
          "If that is more than a few in a hundred, the interval is doubtful: collect more data, or "
          "keep rare kinds of row in every resample with --strata.",

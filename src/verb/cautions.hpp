@@ -9,11 +9,16 @@ namespace restrap {
 /// `small-sample` and `few-clusters`.
 void warn_of_size(const Plan& plan, const Result& result, Warnings& warnings);
 
-/// `extreme`, `heavy-tail` and `dependence`. `handled` says whether auto allowed for them.
-void warn_of(const Diagnosis& diagnosis, bool handled, const Result& result, Warnings& warnings);
+// `extreme`, `heavy-tail` and `dependence`. `handled` says whether auto allowed for them.
+void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
+                     Warnings& warnings);
+void warn_of_heavy_tail(const HeavyTail& tail, bool handled, const Result& result,
+                        Warnings& warnings);
+void warn_of_series(const Pattern& pattern, bool handled, const Result& result, Warnings& warnings);
 
 /// `degenerate` and `undefined`.
-void warn_of_replicates(const Result& result, size_t resamples, Warnings& warnings);
+void warn_of_replicates(const Result& result, size_t resamples, size_t infinite,
+                        Warnings& warnings);
 
 /// `resolution`, for an interval with only `support` replicates beyond an end.
 void warn_of_thin_tail(const Result& result, const Interval& interval, double support,

@@ -1,19 +1,14 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "engine/workers.hpp"
-#include "inference/p_values.hpp"
-#include "restrap/record.hpp"
-#include "statistic/plan.hpp"
-#include "verb/settings.hpp"
+#include "verb/estimation.hpp"
 
 namespace restrap {
 
-/// The t-test of a plan's estimate, with the design's standard error.
-std::optional<Classical> t_test(std::string name, const std::shared_ptr<const Plan>& plan,
-                                double null, const Settings& settings, const Workers& workers);
+/// The textbook test beside a result, if it has one: the t-test of means, with the design's
+/// standard error, or Pearson's.
+std::optional<Classical> classical_test(const Inquiry& inquiry, double null);
 
 PValues student_p_values(double t, double df);
 

@@ -11,7 +11,7 @@
 #include "support/text.hpp"
 #include "verb/classical.hpp"
 #include "verb/coefficient_results.hpp"
-#include "verb/estimation.hpp"
+#include "verb/interval_record.hpp"
 
 namespace restrap {
 namespace {
@@ -59,7 +59,7 @@ Choice automatic_choice(const CoefficientResults& results, size_t j,
 
 Resampled resample(const CoefficientResults& results, const Design& design) {
   const Job& job = results.job;
-  const bool is_pairs = results.task.method == pairs;
+  const bool is_pairs = results.task.plan.method == pairs;
   const size_t count = job.settings.resamples;
   auto drawn = is_pairs ? pairs_bootstrap(results.fit, design, job.key_of(0), count, job.workers)
                         : residual_bootstrap(results.fit, job.key_of(0), count, job.workers);
@@ -84,8 +84,7 @@ Vector accelerations_of(const CoefficientResults& results) {
 
 std::string by_resamples(CoefficientResults& results) {
   const CoefficientDesigns& designs = results.designs;
-  const bool found_dependence = designs.for_auto && !results.task.design.blocks;
-  const bool needs_stated = !designs.for_auto || found_dependence || results.intervals.size() > 1;
+  const bool needs_stated = !designs.for_auto || results.intervals.size() > 1;
   const auto stated = needs_stated ? resample(results, designs.stated) : Resampled();
   const auto blocked = designs.for_auto ? resample(results, *designs.for_auto) : Resampled();
   const Vector accelerations = accelerations_of(results);
@@ -99,18 +98,13 @@ std::string by_resamples(CoefficientResults& results) {
           name == "auto" ? automatic_choice(results, j, (designs.for_auto ? blocked : stated)[j])
                          : named_choice(results, name, j, stated[j], accelerations[j]));
     }
-    if (found_dependence) {
-      Choice plain = automatic_choice(results, j, stated[j]);
-      plain.reason = "what auto would give if the rows were independent";
-      results.add_interval(j, "independent", plain);
-    }
     if (leading.error > 0) {
       results.add_test(j, "bootstrap", "t", leading.estimate / leading.error, leading.test());
     }
   }
   return fmt::format("{} resamples of the {} {}bootstrap",
                      with_commas(static_cast<double>(results.job.settings.resamples)),
-                     kRegressionMethods[static_cast<size_t>(results.task.method)],
+                     kRegressionMethods[static_cast<size_t>(results.task.plan.method)],
                      unit_noun(results.task));
 }
 
@@ -120,12 +114,16 @@ void add_wild(CoefficientResults& results, size_t j, double error, const WildWei
   const ResampledCoefficient own(bootstrap.unrestricted(), estimate, error);
   results.summarise(j, own);
   if (error == 0) return;
-  const Choice inverted{
-      "inversion", "it holds the values that the wild test does not reject",
-      inverted_limits([&](double null) { return bootstrap.test(null); }, estimate, error)};
+  const auto inverted = [&](Sides sides) {
+    return Choice{
+        "inversion", "it holds the values that the wild test does not reject",
+        inverted_limits([&](double null) { return bootstrap.test(null); }, estimate, error, sides)};
+  };
+  const bool is_two_sided = results.job.settings.confidence.tails() == 2;
   for (const std::string& name : results.intervals) {
     const bool inverts = name == "auto" || name == "inversion";
-    results.add_interval(j, name, inverts ? inverted : named_choice(results, name, j, own));
+    const Sides sides = name == "auto" && is_two_sided ? Sides::symmetric : Sides::equal_tails;
+    results.add_interval(j, name, inverts ? inverted(sides) : named_choice(results, name, j, own));
   }
   Test& test = results.add_test(j, "wild", results.task.design.clustered() ? "CR1 t" : "HC1 t",
                                 estimate / error, bootstrap.test(0));
@@ -137,7 +135,8 @@ void add_wild(CoefficientResults& results, size_t j, double error, const WildWei
 
 std::string by_wild_weights(CoefficientResults& results) {
   Job& job = results.job;
-  const auto kind = enum_of<WildWeights::Kind>("wild", job.options.wild, {"rademacher", "webb"});
+  const auto kind =
+      results.task.plan.has_webb_weights ? WildWeights::Kind::webb : WildWeights::Kind::rademacher;
   const WildWeights weights(kind, results.designs.stated.units(), job.settings.resamples,
                             job.key_of(0));
   results.is_random = !weights.is_exact();
@@ -205,7 +204,7 @@ std::string by_jackknife(CoefficientResults& results) {
 void add_coefficients(const RegressionTask& task, Job& job) {
   constexpr std::array kMethods = {by_resamples, by_resamples, by_wild_weights, by_jackknife};
   CoefficientResults results(task, job);
-  results.finish(kMethods[static_cast<size_t>(task.method)](results));
+  results.finish(kMethods[static_cast<size_t>(task.plan.method)](results));
 }
 
 }  // namespace restrap

@@ -7,7 +7,7 @@
 #include "support/text.hpp"
 #include "verb/cautions.hpp"
 #include "verb/classical.hpp"
-#include "verb/estimation.hpp"
+#include "verb/interval_record.hpp"
 #include "verb/layout.hpp"
 
 namespace restrap {
@@ -38,8 +38,8 @@ CoefficientResults::CoefficientResults(const RegressionTask& regression_task, Jo
     : task(regression_task),
       fit(task.regression),
       job(verb_job),
-      intervals(intervals_for(task.method, job.settings)),
-      designs(task, job),
+      intervals(intervals_for(task.plan.method, job.settings)),
+      designs(task.designs),
       has_plain_rows_(!task.design.clustered() && !task.design.blocks),
       model_errors_(fit.model_errors()),
       classical_errors_(has_plain_rows_ ? model_errors_ : sandwich_errors(designs.stated)),
@@ -55,7 +55,10 @@ CoefficientResults::CoefficientResults(const RegressionTask& regression_task, Jo
                                   .estimate = fit.estimates()[j],
                                   .classical = classical(j)});
   }
-  designs.warn(task, job);
+  const Result whole{.name = task.formula, .formula = task.formula};
+  const Plan counted({{{}, fit.design()}}, [](Parts& parts) { return parts[0].count(); });
+  warn_of_size(counted, whole, job.record.warnings);
+  warn_of_series(designs.pattern, designs.for_auto.has_value(), whole, job.record.warnings);
 }
 
 bool CoefficientResults::asks_for(std::string_view interval) const {
@@ -96,27 +99,16 @@ Classical CoefficientResults::classical(size_t j) const {
 }
 
 void CoefficientResults::summarise(size_t j, const ResampledCoefficient& own) {
-  Result& result = job.record.results[j];
-  result.se = own.moments.deviation;
-  result.bias = own.moments.mean - own.estimate;
-  if (result.se <= own.tolerance / 2) result.se = result.bias = 0;
-  result.undefined = own.distribution->undefined();
-  result.histogram = histogram_of(*own.distribution);
-  if (job.options.keep_replicates) result.replicates = own.replicates.values;
-  warn_of_replicates(result, own.replicates.values.size(), job.record.warnings);
+  add_replicates(
+      {own.replicates.values, *own.distribution, own.moments, own.estimate, own.tolerance}, {},
+      job.options.keep_replicates, job.record.results[j], job.record.warnings);
 }
 
-void CoefficientResults::add_interval(size_t j, const std::string& name, const Choice& choice) {
-  Result& result = job.record.results[j];
-  const Confidence& confidence = job.settings.confidence;
-  const Limit low = confidence.low(choice.limits);
-  const Limit high = confidence.high(choice.limits);
-  result.intervals.push_back({name, choice.method, confidence.level, low.value, high.value,
-                              is_random ? low.error : 0, is_random ? high.error : 0,
-                              choice.reason});
-  if (!is_random) return;
-  warn_of_thin_tail(result, result.intervals.back(), std::min(low.support, high.support),
-                    job.settings.resamples, job.record.warnings);
+void CoefficientResults::add_interval(size_t j, const std::string& name, Choice choice) {
+  if (!is_random) choice.limits = [own = choice.limits](double p) { return Limit{own(p).value}; };
+  if (name == "auto" && !task.plan.reason.empty())
+    choice.reason += fmt::format("; {}", task.plan.reason);
+  restrap::add_interval(name, choice, {}, job.settings, job.record.results[j], job.record.warnings);
 }
 
 Test& CoefficientResults::add_test(size_t j, std::string method, std::string statistic, double t,
@@ -138,6 +130,11 @@ Test& CoefficientResults::add_test(size_t j, std::string method, std::string sta
 
 void CoefficientResults::finish(std::string_view way) {
   Record& record = job.record;
+  for (Result& result : record.results) {
+    const bool is_of_test = !result.intervals.empty() && result.intervals[0].name == "auto" &&
+                            result.intervals[0].method != "t";
+    if (is_of_test) reconcile(result);
+  }
   record.methods =
       fmt::format("{} was fitted by {} ({}), with intervals and tests from {} (restrap {}{}).",
                   printable(task.formula),

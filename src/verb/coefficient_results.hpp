@@ -1,6 +1,6 @@
 #pragma once
 
-#include "procedure/automatic.hpp"
+#include "procedure/methods.hpp"
 #include "procedure/resampled_coefficient.hpp"
 #include "verb/coefficient_designs.hpp"
 
@@ -22,7 +22,7 @@ class CoefficientResults {
   Limits classical_limits(size_t j) const;
 
   void summarise(size_t j, const ResampledCoefficient& own);
-  void add_interval(size_t j, const std::string& name, const Choice& choice);
+  void add_interval(size_t j, const std::string& name, Choice choice);
   Test& add_test(size_t j, std::string method, std::string statistic, double t, const PValues& p);
   /// Writes the methods sentence. `way` says where the intervals and tests came from.
   void finish(std::string_view way);
@@ -31,7 +31,7 @@ class CoefficientResults {
   const Regression& fit;
   Job& job;
   const std::vector<std::string> intervals;  ///< those asked for that the method has
-  const CoefficientDesigns designs;
+  const CoefficientDesigns& designs;
   bool is_random = true;
 
  private:

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <deque>
 
 #include "restrap/verbs.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/long_form.hpp"
+#include "verb/repeated_units.hpp"
 #include "verb/test_record.hpp"
 #include "verb/two_sides.hpp"
 
@@ -12,20 +14,42 @@ namespace {
 
 constexpr size_t kMostGroups = 100;
 
-void put_reference_first(std::vector<Side>& sides, const std::string& reference) {
+// Two files, or several columns, are in the user's own order.
+void put_reference_first(std::vector<Side>& sides, const CompareSettings& settings,
+                         const Options& options) {
   std::vector<std::string> labels;
   for (const Side& side : sides) labels.push_back(side.label);
-  const auto found = sides.begin() + static_cast<ptrdiff_t>(find_reference(labels, reference));
+  const bool is_in_order = options.by.empty() || !options.columns.empty();
+  const size_t reference = settings.reference_among(
+      labels, options.ref,
+      is_in_order ? labels[0] : sides[0].study->table().column(options.by).first_level);
+  const auto found = sides.begin() + static_cast<ptrdiff_t>(reference);
   std::rotate(sides.begin(), found, found + 1);
 }
 
+// Puts the sides under designs with clusters, if a column that no option names has their units.
+void heed_repeated_units(std::vector<Side>& sides, std::deque<DesignColumns>& designs, Job& job) {
+  std::vector<GroupRows> rows;
+  std::vector<Values> values;
+  for (const Side& side : sides) {
+    rows.push_back({side.study->clues(), side.group.layout});
+    values.push_back(side.group.columns[0]);
+  }
+  const auto column = settle_repeated_units(rows, kUnitsOfGroups, job);
+  if (!column) return warn_of_nested_column(rows, values, job);
+  for (Side& side : sides) {
+    if (designs.empty() || &designs.back().table() != &side.study->table())
+      designs.emplace_back(*side.design).set_clusters(*labels_of(side.study->clues(), *column));
+    side = side.under(designs.back());
+  }
+}
+
 // Permutes all the groups together where each pair could be; otherwise Holm's rule has to do.
-void adjust_together(std::span<const Side> sides, std::span<Result> results,
+void adjust_together(std::span<const Side> sides, std::span<Result> results, bool may_permute,
                      const CompareSettings& settings, Job& job) {
-  const auto is_permuted = [](const Result& result) { return result.test->arrangements > 0; };
   std::vector<Arm> arms;
-  if (std::ranges::all_of(results, is_permuted) && settings.null_is_no_effect) {
-    StratumNumbers numbers(job.options);
+  if (may_permute) {
+    StratumNumbers numbers;
     for (size_t i = 0; i < sides.size() && job.options.paired.empty(); ++i)
       arms.push_back(numbers.arm_of(sides[i]));
     if (!job.options.paired.empty() && job.options.cluster.empty())
@@ -34,9 +58,10 @@ void adjust_together(std::span<const Side> sides, std::span<Result> results,
 
   Test omnibus = adjust_by_holm(results);
   if (!arms.empty()) {
-    const Definition& definition = *sides[0].definition;
-    const Hypothesis hypothesis{definition, settings.effect,
-                                settings.test.stat_to_compare(definition)};
+    const Reduction reduced(*sides[0].definition, settings.effect, results[0].groups[0].estimate);
+    const bool stays_raw = reduced.definition.is_function() && job.options.test_stat.empty();
+    const Hypothesis hypothesis{reduced.definition, reduced.effect,
+                                stays_raw ? TestStat::raw : settings.test.stat};
     TestRun run{job.key_of(sides.size()).child(Branch::refinement), job.settings.resamples,
                 settings.test.exactness, job.workers};
     TestSettings upper_tail = settings.test;
@@ -46,10 +71,13 @@ void adjust_together(std::span<const Side> sides, std::span<Result> results,
     omnibus = test_record(outcome, upper_tail, kNaN);
     warn_of_test(outcome, omnibus, "The test of all groups", job.settings.confidence.level,
                  job.record.warnings);
-    run.wants_picture = false;
+    run.kept = 0;
     std::vector<double> p;
     for (const Result& result : results) p.push_back(result.test->p);
-    p = step_down(hypothesis, std::move(arms), p, settings.test.alternative, run);
+    Alternative side = settings.test.alternative;
+    if (side != Alternative::two_sided && reduced.falls_with_difference())
+      side = side == Alternative::less ? Alternative::greater : Alternative::less;
+    p = step_down(hypothesis, std::move(arms), p, side, run);
     for (size_t i = 0; i < results.size(); ++i) results[i].test->p_maxt = p[i];
   }
   if (!job.record.omnibus) {
@@ -74,19 +102,28 @@ void check_lone_rows(std::span<const Side> sides) {
   }
 }
 
-void add_comparisons(std::vector<Side> sides, const CompareSettings& settings, Job& job) {
+// `has_explained` says whether an earlier result has had the order of its rows explained.
+void add_comparisons(std::vector<Side> sides, const CompareSettings& settings, bool& has_explained,
+                     Job& job) {
   settings.check(*sides[0].definition);
-  put_reference_first(sides, job.options.ref);
+  put_reference_first(sides, settings, job.options);
   if (!job.settings.intervals.empty()) check_lone_rows(sides);
-  std::vector<Result>& results = job.record.results;
+  std::deque<DesignColumns> designs;
+  heed_repeated_units(sides, designs, job);
   for (const Side& other : std::span(sides).subspan(1)) {
     job.progress.expect(estimation_work(
         sides[0].group.layout.design.rows + other.group.layout.design.rows, job.settings));
   }
-  for (const Side& other : std::span(sides).subspan(1))
-    results.push_back(compare_sides(sides[0], other, settings, job));
-  if (sides.size() > 2)
-    adjust_together(sides, std::span(results).last(sides.size() - 1), settings, job);
+  bool may_permute = true;
+  for (const Side& other : std::span(sides).subspan(1)) {
+    const Answer answer = compare_sides(sides[0], other, settings, !has_explained, job);
+    has_explained = has_explained || answer.pattern;
+    may_permute = may_permute && answer.may_permute_together;
+  }
+  if (sides.size() > 2) {
+    adjust_together(sides, std::span(job.record.results).last(sides.size() - 1), may_permute,
+                    settings, job);
+  }
 }
 
 Record finish(Job& job) {
@@ -118,6 +155,7 @@ Record compare_by(const Data& data, const Statistics& statistics, const Options&
     fail("compare needs groups: give --by COLUMN, --columns A,B or two files.");
   job.note(notes);
   const Study study(data, statistics, job);
+  bool has_explained = false;
   for (const Definition& definition : study.definitions()) {
     std::vector<Side> sides;
     for (Group& group : study.groups(definition))
@@ -130,7 +168,7 @@ Record compare_by(const Data& data, const Statistics& statistics, const Options&
       fail("Column {} has {} groups; the limit is {}. Is it the right column?",
            in_quotes(options.by), sides.size(), kMostGroups);
     }
-    add_comparisons(std::move(sides), settings, job);
+    add_comparisons(std::move(sides), settings, has_explained, job);
   }
   return finish(job);
 }
@@ -162,6 +200,7 @@ Record compare_tables(const Data& reference, const Data& other, const Statistics
     fail("Standard input can be only one of the two files.");
   const Study first(reference, statistics, job);
   const Study second(other, statistics, job);
+  bool has_explained = false;
   for (size_t i = 0; i < first.definitions().size(); ++i) {
     const Definition& a = first.definitions()[i];
     const Definition& b = second.definitions()[i];
@@ -171,7 +210,7 @@ Record compare_tables(const Data& reference, const Data& other, const Statistics
     }
     add_comparisons({{label(reference, "reference"), &first, &a, first.groups(a)[0]},
                      {label(other, "other"), &second, &b, second.groups(b)[0]}},
-                    settings, job);
+                    settings, has_explained, job);
   }
   return finish(job);
 }

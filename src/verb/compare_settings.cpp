@@ -2,6 +2,7 @@
 
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "verb/reference.hpp"
 
 namespace restrap {
 namespace {
@@ -25,13 +26,25 @@ CompareSettings::CompareSettings(const Options& options, const Settings& setting
   }
 }
 
+size_t CompareSettings::reference_among(std::span<const std::string> labels,
+                                        const std::string& named,
+                                        const std::optional<std::string>& first_level) const {
+  const Reference reference = find_reference(labels, named, first_level);
+  if (!gate.is_set() || !reference.is_arbitrary) return reference.place;
+  fail(
+      "A gate needs to know which group is the reference, and the labels do not say: {}. Name it "
+      "with --ref.",
+      listed(labels));
+}
+
 void CompareSettings::check(const Definition& definition) const {
-  if (effect >= Effect::hedges_g && !is_mean(definition)) {
+  const Traits& traits = definition.core().traits();
+  if (effect >= Effect::hedges_g && !traits.is_mean()) {
     fail("--effect {} compares the values of one column. Name it with -s 'mean(COLUMN)', not {}.",
          effect_name, printable(definition.formula()));
   }
-  if (test.stat == TestStat::rank &&
-      !(is_centre(definition) && definition.arguments().size() == 1)) {
+  if (test.stat == TestStat::rank && !(traits.is_centre() && traits.columns == 1 &&
+                                       (!is_ratio(effect) || definition.units().offset == 0))) {
     fail("--test-stat rank compares the centres of one column, so it cannot test {}.",
          printable(definition.formula()));
   }

@@ -67,7 +67,8 @@ std::optional<Sample> as_confusion_matrix(const Definition& definition, const Sa
     centred[seen[place]] = influence[place] - mean;
   std::vector<double> series(cells.size());
   std::ranges::transform(cells, series.begin(), [&](uint8_t cell) { return centred[cell]; });
-  return find_dependence(series) == Dependence::none ? std::optional(counted) : std::nullopt;
+  return find_dependence(series, kAsExpected) == Dependence::none ? std::optional(counted)
+                                                                  : std::nullopt;
 }
 
 }  // namespace restrap

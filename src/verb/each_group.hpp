@@ -2,7 +2,9 @@
 
 #include <functional>
 
+#include "method/question.hpp"
 #include "verb/study.hpp"
+#include "verb/test_settings.hpp"
 
 namespace restrap {
 
@@ -10,14 +12,18 @@ namespace restrap {
 struct GroupTask {
   const Definition& definition;
   const Group& group;
-  std::shared_ptr<const Plan> plan;
+  size_t index;  ///< of the group
+  const Question& question;
   const Workers& workers;
   Result& result;
   Warnings& warnings;
 };
 
-/// Adds a result for each statistic and group. `work` is its share of the progress report.
-void for_each_group(const Study& study, Job& job, const std::function<double(size_t rows)>& work,
+/// Adds a result for each of a statistic's groups.
+void for_each_group(const Definition& definition, std::span<const Group> groups, Job& job,
                     const std::function<void(const GroupTask&)>& complete);
+
+/// Adds the analysis of each statistic in each group, with a test if there are settings for one.
+void analyse_each_group(const Study& study, const TestSettings* test, Job& job);
 
 }  // namespace restrap

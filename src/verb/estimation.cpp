@@ -6,6 +6,7 @@
 #include "procedure/methods.hpp"
 #include "support/fail.hpp"
 #include "verb/cautions.hpp"
+#include "verb/interval_record.hpp"
 #include "verb/layout.hpp"
 
 namespace restrap {
@@ -16,19 +17,41 @@ const Method* find_method(std::string_view name) {
   return found == interval_methods().end() ? nullptr : &*found;
 }
 
+// Weights hide a quantile's own rows, so its extremes are looked for in the groups as they stand.
+Diagnosis diagnose(const Inquiry& inquiry, const Plan& plan) {
+  const Question& question = inquiry.question;
+  const Traits& traits = question.definition.traits();
+  const bool hides_ranks = plan.parts()[0].is_weighted() && plan.kind() == Leaf::Kind::stepwise;
+  const Comparison apart{GroupLayout::independent,
+                         hides_ranks ? question.comparison.arms : std::vector<Arm>()};
+  return {find_extreme(hides_ranks ? *apart.plan(question.definition, Effect::difference) : plan,
+                       inquiry.settings.confidence),
+          find_heavy_tail(plan),
+          find_pattern(plan, inquiry.listing, traits.kind != Traits::Kind::slope,
+                       inquiry.workers.progress())};
+}
+
 }  // namespace
 
-Estimation::Estimation(std::shared_ptr<const Plan> plan, const Subject& subject, const Key& key,
-                       const Settings& settings, bool independent, const Workers& workers)
-    : subject_(subject),
-      settings_(settings),
-      stated_(with_fitted_blocks(std::move(plan), settings, workers.progress()), key,
-              settings.resamples, workers),
-      diagnosis_(diagnose(stated_.plan(), settings.confidence, independent, workers.progress())) {}
+Estimation::Estimation(const Inquiry& inquiry)
+    : inquiry_(inquiry),
+      settings_(inquiry.settings),
+      stated_(with_fitted_blocks(inquiry.question.plan, settings_, inquiry.workers.progress()),
+              inquiry.key, settings_.resamples, inquiry.workers),
+      diagnosis_(diagnose(inquiry, stated_.plan())) {}
+
+const Facts& Estimation::facts() {
+  if (!facts_) {
+    facts_ = facts_of(inquiry_.question, for_auto(), diagnosis_, inquiry_.wishes);
+    facts_->structure.is_partitioned = inquiry_.is_partitioned;
+  }
+  return *facts_;
+}
 
 // Bootstrap-t covers best with circular blocks of twice the length that suits a standard error.
 Bootstrap& Estimation::for_auto() {
-  const bool may_choose = settings_.block_kind ? !settings_.block_length : found_dependence();
+  const bool may_choose =
+      settings_.block_kind ? !settings_.block_length : diagnosis_.pattern.is_series;
   if (!may_choose) return stated_;
   if (!blocked_) {
     const auto kind =
@@ -44,10 +67,12 @@ Bootstrap& Estimation::leading() {
   return !settings_.intervals.empty() && settings_.intervals[0] == "auto" ? for_auto() : stated_;
 }
 
-Choice Estimation::automatic() {
+const Choice& Estimation::automatic() {
   if (!automatic_) {
-    automatic_ = choose_interval(for_auto(), subject_, diagnosis_, settings_.confidence);
-    if (found_dependence()) automatic_->reason += "; blocks allow for the dependence between rows";
+    automatic_ = follow(choose_interval(facts()), inquiry_.question, for_auto(),
+                        settings_.confidence, of_test_);
+    if (diagnosis_.pattern.is_series)
+      automatic_->reason += "; blocks allow for the dependence between rows";
   }
   return *automatic_;
 }
@@ -65,54 +90,53 @@ Choice Estimation::interval(const std::string& name) {
           find_method(name)->limits(stated_)};
 }
 
-bool Estimation::asks_for(std::string_view name) const {
-  return std::ranges::find(settings_.intervals, name) != settings_.intervals.end();
+void Estimation::warn_of_diagnosis(const Result& result, Warnings& warnings) {
+  const bool has_auto = settings_.asks_for("auto");
+  if (diagnosis_.extreme) {
+    using enum IntervalPlan::Recipe;
+    const auto recipe = has_auto ? choose_interval(facts()).recipe : ranks;
+    if (recipe != student && recipe != inverted_test)
+      warn_of_extreme(*diagnosis_.extreme, has_auto, result, warnings);
+  }
+  if (diagnosis_.heavy_tail) warn_of_heavy_tail(*diagnosis_.heavy_tail, has_auto, result, warnings);
+  warn_of_series(diagnosis_.pattern,
+                 has_auto || (settings_.intervals.empty() && !settings_.always_resamples), result,
+                 warnings);
 }
 
-void Estimation::report(bool keep_replicates, Result& result, Warnings& warnings) {
+void Estimation::report(bool keeps_replicates, Result& result, Warnings& warnings) {
   const auto& names = settings_.intervals;
-  const bool has_auto = asks_for("auto");
+  const Rescaling& units = inquiry_.question.units;
   if (names.empty() && !settings_.always_resamples && !leading().has_replicates()) {
-    result.se = leading().plan().kind() == Leaf::Kind::opaque ? kNaN : leading().analytic_error();
-    warn_of(diagnosis_, false, result, warnings);
-    return;
+    const bool has_error =
+        leading().plan().kind() != Leaf::Kind::opaque && facts().structure.fewest_units > 1;
+    result.se = has_error ? leading().analytic_error() * std::abs(units.scale) : kNaN;
+    return warn_of_diagnosis(result, warnings);
   }
   // Whatever needs each resample's standard error goes first, so that they are drawn only once.
   for (const std::string& name : names) {
     const Method* method = find_method(name);
     if (method != nullptr && method->needs_errors) stated_.replicates_with_errors();
   }
-  if (has_auto) automatic();
+  if (settings_.asks_for("auto")) automatic();
 
   Bootstrap& bootstrap = leading();
   const double share = bootstrap.subsampled_share();
-  const double to_full_size = share > 0 ? share / (1 - share) : 1;
-  result.se = bootstrap.moments().deviation * std::sqrt(to_full_size);
-  result.bias = (bootstrap.moments().mean - bootstrap.centre()) * to_full_size;
-  if (result.se <= bootstrap.tolerance() / 2) result.se = result.bias = 0;
-  result.undefined = bootstrap.distribution()->undefined();
-  result.histogram = histogram_of(*bootstrap.distribution());
-  if (keep_replicates) result.replicates = bootstrap.replicates().values;
   warn_of_size(bootstrap.plan(), result, warnings);
-  warn_of(diagnosis_, has_auto, result, warnings);
-  warn_of_replicates(result, settings_.resamples, warnings);
-
-  const auto add = [&](const std::string& name, const Choice& choice) {
-    const Limit low = settings_.confidence.low(choice.limits);
-    const Limit high = settings_.confidence.high(choice.limits);
-    result.intervals.push_back({name, choice.method, settings_.confidence.level, low.value,
-                                high.value, low.error, high.error, choice.reason});
-    warn_of_thin_tail(result, result.intervals.back(), std::min(low.support, high.support),
-                      settings_.resamples, warnings);
-  };
+  warn_of_diagnosis(result, warnings);
+  add_replicates({bootstrap.replicates().values, *bootstrap.distribution(), bootstrap.moments(),
+                  bootstrap.centre(), bootstrap.tolerance(), share > 0 ? share / (1 - share) : 1},
+                 units, keeps_replicates, result, warnings);
   for (const std::string& name : names) {
-    if (name != "inversion" || inversion_ || !settings_.wants_all) add(name, interval(name));
+    if (name != "inversion" || inversion_ || !settings_.wants_all)
+      add_interval(name, interval(name), units, settings_, result, warnings);
   }
-  if (has_auto && found_dependence()) {
-    Choice plain = choose_interval(stated_, subject_, diagnosis_, settings_.confidence);
-    plain.reason = "what auto would give if the rows were independent";
-    add("independent", plain);
-  }
+}
+
+Wishes wishes_of(const Settings& settings) {
+  return {.confidence = settings.confidence,
+          .names_interval = !settings.intervals.empty() && settings.intervals[0] != "auto",
+          .asks_for_inversion = settings.asks_for("inversion")};
 }
 
 std::shared_ptr<const Plan> with_fitted_blocks(std::shared_ptr<const Plan> plan,
@@ -138,22 +162,6 @@ std::string describe(const Plan& plan, std::string_view row_noun) {
     text += (text.empty() ? "" : " against ") + describe(part->design(), row_noun);
   }
   return text;
-}
-
-Histogram histogram_of(const Distribution& replicates) {
-  constexpr size_t kBins = 40;
-  Histogram histogram{replicates.quantile(0.001), replicates.quantile(0.999)};
-  if (!(histogram.high > histogram.low) || std::isinf(histogram.high - histogram.low)) return {};
-  const auto sorted = replicates.sorted();
-  auto start = std::ranges::lower_bound(sorted, histogram.low);
-  for (size_t bin = 1; bin <= kBins; ++bin) {
-    const double share = static_cast<double>(bin) / kBins;
-    const auto end =
-        std::upper_bound(start, sorted.end(), std::lerp(histogram.low, histogram.high, share));
-    histogram.counts.push_back(end - start);
-    start = end;
-  }
-  return histogram;
 }
 
 }  // namespace restrap

@@ -1,5 +1,6 @@
 #include "verb/gate.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -17,7 +18,7 @@ GateLimits::GateLimits(const Options& options, const Settings& settings, Effect 
     : effect_(effect),
       below_(read("fail-below", options.fail_below)),
       above_(read("fail-above", options.fail_above)) {
-  if (!below_ && !above_) return;
+  if (!is_set()) return;
   if (settings.intervals.empty())
     fail("A gate needs an interval, so it cannot be combined with --interval none.");
   if (settings.confidence.alternative != Alternative::two_sided) {
@@ -47,20 +48,23 @@ double GateLimits::in_effect_units(const std::optional<Bound>& bound, double ref
                                   : bound->value / 100 * std::abs(reference);
 }
 
-std::optional<Gate> GateLimits::judge(const Result& result, bool is_in_doubt) const {
-  if (!below_ && !above_) return std::nullopt;
-  const double reference = result.groups[0].estimate;
+std::optional<Gate> GateLimits::judge(double reference,
+                                      std::span<const ValueRange> readings) const {
+  if (!is_set()) return std::nullopt;
   Gate gate{Gate::Outcome::undecided, in_effect_units(below_, reference),
             in_effect_units(above_, reference)};
   if (gate.below > gate.above) {
     fail("--fail-below ({:.6g}) is above --fail-above ({:.6g}), so nothing could pass.", gate.below,
          gate.above);
   }
-  if (is_in_doubt || result.intervals.empty()) return gate;
-  const Interval& interval = result.intervals[0];
-  if (interval.low > gate.above || interval.high < gate.below) {
+  const auto in_all = [&](const auto& holds) { return std::ranges::all_of(readings, holds); };
+  if (in_all([&](ValueRange ends) { return ends.lowest > gate.above; }) ||
+      in_all([&](ValueRange ends) { return ends.highest < gate.below; })) {
     gate.outcome = Gate::Outcome::tripped;
-  } else if ((!above_ || interval.high <= gate.above) && (!below_ || interval.low >= gate.below)) {
+  } else if (in_all([&](ValueRange ends) {
+               return (!above_ || ends.highest <= gate.above) &&
+                      (!below_ || ends.lowest >= gate.below);
+             })) {
     gate.outcome = Gate::Outcome::passed;
   }
   return gate;

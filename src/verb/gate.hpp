@@ -13,8 +13,10 @@ class GateLimits {
  public:
   GateLimits(const Options& options, const Settings& settings, Effect effect);
 
-  /// The verdict of the result's first interval; nothing if there are no limits.
-  std::optional<Gate> judge(const Result& result, bool is_in_doubt) const;
+  bool is_set() const { return below_ || above_; }
+  /// The verdict that the interval of every reading of the data gives; nothing if there are no
+  /// limits. `reference` is that group's estimate.
+  std::optional<Gate> judge(double reference, std::span<const ValueRange> readings) const;
 
  private:
   struct Bound {

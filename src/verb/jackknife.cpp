@@ -64,7 +64,10 @@ void warn_of(const Jackknife& summary, const Plan& plan, const Result& result, W
 }
 
 void complete(const GroupTask& task, const Study& study, Job& job) {
-  const auto plan = with_fitted_blocks(task.plan, job.settings, job.progress);
+  const auto plan = with_fitted_blocks(task.question.units.change_nothing()
+                                           ? task.question.plan
+                                           : plan_for(task.definition, task.group.sample()),
+                                       job.settings, job.progress);
   LeaveOneOut left_out = leave_one_out(*plan, false, job.progress);
   std::vector<Unit> units = named_units(left_out, plan->parts()[0].design(), task.group.layout,
                                         study.design_columns().clusters());
@@ -87,7 +90,7 @@ void complete(const GroupTask& task, const Study& study, Job& job) {
   result.undefined = static_cast<uint64_t>(summary.undefined);
   result.se = summary.undefined > 0 ? kNaN : summary.error;
   // A total falls with each row left out, which the formula would mistake for a bias.
-  const bool is_total = depends_on_size(task.definition, task.group.sample(), job.progress);
+  const bool is_total = task.definition.traits().depends_on_size();
   result.bias = summary.undefined > 0 || is_total ? kNaN : summary.bias;
   warn_of(summary, *plan, result, task.warnings);
   job.progress.advance(static_cast<double>(plan->rows()));
@@ -100,9 +103,11 @@ Record jackknife(const Data& data, const Statistics& statistics, const Options& 
   job.record.seed = options.seed;
   job.record.resamples = 0;
   const Study study(data, statistics, job);
-  for_each_group(
-      study, job, [](size_t rows) { return static_cast<double>(rows); },
-      [&](const GroupTask& task) { complete(task, study, job); });
+  job.progress.expect(static_cast<double>(study.table().rows() * study.definitions().size()));
+  for (const Definition& definition : study.definitions()) {
+    for_each_group(definition, study.groups(definition), job,
+                   [&](const GroupTask& task) { complete(task, study, job); });
+  }
   const Result& first = job.record.results[0];
   job.record.methods = fmt::format(
       "The standard error and bias of {} were estimated by the jackknife from {} (restrap {}).",

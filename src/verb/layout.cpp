@@ -83,6 +83,26 @@ DesignColumns::DesignColumns(const Table& table, const Options& options, const S
   }
 }
 
+const Labels* DesignColumns::with_gaps_filled(const Labels& labels, bool each_apart) {
+  if (std::ranges::find(labels.codes, Labels::kMissing) == labels.codes.end()) return &labels;
+  Labels filled = labels;
+  for (size_t row = 0; row < filled.codes.size(); ++row) {
+    if (filled.codes[row] != Labels::kMissing) continue;
+    if (each_apart || filled.levels.size() == labels.levels.size())
+      filled.levels.push_back(table_.place(row));
+    filled.codes[row] = filled.levels.size() - 1;
+  }
+  return filled_.emplace_back(std::make_shared<const Labels>(std::move(filled))).get();
+}
+
+void DesignColumns::set_clusters(const Labels& labels) {
+  cluster_ = with_gaps_filled(labels, true);
+}
+
+void DesignColumns::add_strata(const Labels& labels) {
+  strata_.push_back(with_gaps_filled(labels, false));
+}
+
 void DesignColumns::mark_missing(MissingRows& missing) const {
   for (const Labels* labels : strata_) missing.add(*labels);
   if (cluster_ != nullptr) missing.add(*cluster_);

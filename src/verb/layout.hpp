@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -40,8 +41,16 @@ class DesignColumns {
   Layout all_rows() const;
   const Values& times() const { return times_; }
   const Labels* clusters() const { return cluster_; }
+  std::span<const Labels* const> strata() const { return strata_; }
+  const Table& table() const { return table_; }
+
+  // For a column that no option names. It drops no row: one with no label is a cluster of its own,
+  // or lies in a stratum of such rows.
+  void set_clusters(const Labels& labels);
+  void add_strata(const Labels& labels);
 
  private:
+  const Labels* with_gaps_filled(const Labels& labels, bool each_apart);
   Layout with_scheme(Layout layout) const;
   void gather_clusters(std::vector<Row>& rows) const;
 
@@ -50,6 +59,7 @@ class DesignColumns {
   const Settings& settings_;
   std::vector<const Labels*> strata_;
   const Labels* cluster_ = nullptr;
+  std::vector<std::shared_ptr<const Labels>> filled_;
   Values counts_;
   Values times_;
 };

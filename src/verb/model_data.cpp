@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "formula/row_values.hpp"
 #include "kernel/reductions.hpp"
@@ -52,20 +53,14 @@ void check_margins(std::span<const TermValues> terms) {
   }
 }
 
-// The reference is the level that comes first in the file.
-void order_by_appearance(FactorValues& factor, std::span<const Row> rows) {
-  std::vector<double> places(factor.levels.size(), -1);
-  std::vector<std::string> levels;
-  std::vector<double> codes(factor.values.size(), kNaN);
-  for (const Row row : rows) {
-    const auto level = static_cast<size_t>(factor.values[row]);
-    if (places[level] < 0) {
-      places[level] = static_cast<double>(levels.size());
-      levels.push_back(factor.levels[level]);
-    }
-    codes[row] = places[level];
+std::vector<size_t> levels_by_appearance(const FactorValues& factor, std::span<const Row> rows) {
+  std::vector<size_t> order;
+  std::vector<bool> is_seen(factor.levels.size());
+  for (size_t i = 0; i < rows.size() && order.size() < is_seen.size(); ++i) {
+    const auto level = static_cast<size_t>(factor.values[rows[i]]);
+    if (!is_seen[level]) is_seen[order.emplace_back(level)] = true;
   }
-  factor = {factor.name, std::move(codes), std::move(levels)};
+  return order;
 }
 
 void check_category(const FactorValues& factor, size_t rows) {
@@ -103,6 +98,7 @@ ModelData::Source ModelData::load(const Data& data, std::span<const ModelFormula
   std::ranges::copy_if(of_terms.uses, std::back_inserter(request.uses), [&](const auto& use) {
     return !job.options.samples || use.view == Request::View::labels;
   });
+  if (job.record.command == "regress") TableClues::request(job.options, request);
   if (!job.options.samples) return {load_table(data, request), 0};
   const FeatureTable loaded = load_features(data, *job.options.samples, request);
   return {sheet_with_features(loaded), loaded.sheet.names().size()};
@@ -131,13 +127,16 @@ ModelData::ModelData(const Data& data, std::vector<ModelFormula> formulas, Job& 
   if (rows_.empty()) fail("Every count is 0, so there is no data.");
 
   response_ = values_of(response, formulas_[0]);
+  NamedReferences references(job.options.ref);
+  std::vector<std::string> used;
   for (size_t index = 0; index < formulas_.size(); ++index) {
     std::vector<TermValues>& terms = terms_.emplace_back();
     for (const auto& factors : located[index]) {
       TermValues term;
       for (const Located& factor : factors) {
         term.push_back(values_of(factor, formulas_[index]));
-        if (is_text(factor)) order_by_appearance(term.back(), rows_);
+        if (!term.back().levels.empty()) order_levels(factor, term.back(), references);
+        if (factor.factor == nullptr) used.push_back(term.back().name);
         check_category(term.back(), job.options.counts.empty() ? rows_.size() : SIZE_MAX);
       }
       const auto is_same = [&](const TermValues& other) { return have_same_factors(other, term); };
@@ -146,6 +145,33 @@ ModelData::ModelData(const Data& data, std::vector<ModelFormula> formulas, Job& 
     }
     check_margins(terms);
   }
+  references.check_all_were_used();
+  clues_.emplace(table(), job.options, used);
+}
+
+// The reference comes first. Other texts keep the order in which they appear, and numbers their
+// own.
+void ModelData::order_levels(const Located& located, FactorValues& factor,
+                             NamedReferences& named) const {
+  std::vector<size_t> order(factor.levels.size());
+  std::iota(order.begin(), order.end(), 0);
+  if (is_text(located)) order = levels_by_appearance(factor, rows_);
+  const TableColumn* column = column_of(located);
+  const size_t reference = find_reference(factor.levels, named.level_of(factor.name, factor.levels),
+                                          column != nullptr ? column->first_level : std::nullopt)
+                               .place;
+  const auto first = std::ranges::find(order, reference);
+  std::rotate(order.begin(), first, first + 1);
+  if (std::ranges::is_sorted(order)) return;
+  std::vector<double> places(order.size());
+  std::vector<std::string> levels;
+  for (const size_t level : order) {
+    places[level] = static_cast<double>(levels.size());
+    levels.push_back(factor.levels[level]);
+  }
+  std::vector<double> codes(factor.values.size(), kNaN);
+  for (const Row row : rows_) codes[row] = places[static_cast<size_t>(factor.values[row])];
+  factor = {factor.name, std::move(codes), std::move(levels)};
 }
 
 // The dot is each column that the response, the design and the terms before it do not use.

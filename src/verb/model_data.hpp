@@ -5,6 +5,8 @@
 #include "model/coding.hpp"
 #include "verb/job.hpp"
 #include "verb/layout.hpp"
+#include "verb/reference.hpp"
+#include "verb/table_clues.hpp"
 
 namespace restrap {
 
@@ -17,6 +19,7 @@ class ModelData {
 
   const Table& table() const { return source_.table; }
   const DesignColumns& design_columns() const { return design_columns_; }
+  const TableClues& clues() const { return *clues_; }
   const std::vector<ModelFormula>& formulas() const { return formulas_; }
   /// The rows in use, rising.
   const std::vector<Row>& rows() const { return rows_; }
@@ -52,12 +55,14 @@ class ModelData {
   const TableColumn* column_of(const Located& located) const;
   bool is_text(const Located& located) const;
   void mark_missing(const Located& located, MissingRows& missing) const;
+  void order_levels(const Located& located, FactorValues& factor, NamedReferences& named) const;
   FactorValues values_of(const Located& located, const ModelFormula& formula) const;
 
   Job& job_;
   std::vector<ModelFormula> formulas_;
   Source source_;
   DesignColumns design_columns_;
+  std::optional<TableClues> clues_;
   MissingRows unused_;
   std::vector<Row> rows_;
   FactorValues response_;

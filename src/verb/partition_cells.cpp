@@ -1,6 +1,7 @@
 #include "verb/partition_cells.hpp"
 
 #include "restrap/error.hpp"
+#include "verb/repeated_units.hpp"
 #include "verb/study.hpp"
 #include "verb/usable_rows.hpp"
 
@@ -17,7 +18,7 @@ std::vector<Group> groups_if_any(const Study& study, const Definition& definitio
 
 PartitionCell cell_of(const Study& study, const Group& group, Range units, const Options& options) {
   const Design& design = group.layout.design;
-  const Range rows{design.rows_of(units.begin).begin, design.rows_of(units.end - 1).end};
+  const Range rows = design.rows_of(units);
   const auto label = [&](const Labels& labels, size_t row) {
     return labels.levels[labels.codes[group.layout.table_row(row)]];
   };
@@ -35,6 +36,22 @@ PartitionCell cell_of(const Study& study, const Group& group, Range units, const
 }
 
 }  // namespace
+
+Overview look_over(const Data& data, const Statistics& statistics, const Options& options,
+                   bool may_take_clusters) {
+  Job job("ci", options);
+  const Study study(data, statistics, job);
+  const std::vector<Group> groups = groups_if_any(study, study.definitions()[0]);
+  job.record = {};
+  std::vector<GroupRows> rows;
+  for (const Group& group : groups) rows.push_back({study.clues(), group.layout});
+  const UnitRule rule = may_take_clusters ? kUnitsOfGroups : kOnlyWarnOfUnits;
+  auto units = rows.empty() ? std::nullopt : settle_repeated_units(rows, rule, job);
+  const ListingOf listing = study.clues().listing();
+  return {listing && listing() == Listing::dated,
+          options.by.empty() ? std::nullopt : study.table().column(options.by).first_level,
+          std::move(units), std::move(job.record)};
+}
 
 std::vector<PartitionCells> read_partition(const Data& data, const Statistics& statistics,
                                            const Options& options) {

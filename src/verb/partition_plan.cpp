@@ -3,41 +3,26 @@
 #include <algorithm>
 
 #include "statistic/quantile_leaf.hpp"
-#include "statistic/reshape.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
-namespace {
-
-std::shared_ptr<const Plan> joint_plan(const Definition& definition, Effect effect,
-                                       const std::vector<Sample>& groups) {
-  Sample both = concatenate(groups[0], groups[1]);
-  for (const double first : {1.0, 0.0}) {
-    std::vector mask(groups[0].design.rows, first);
-    mask.resize(both.design.rows, 1 - first);
-    both.columns.emplace_back(std::move(mask));
-  }
-  return Comparison{Comparison::Kind::joint, {{groups[0], {0}}, {groups[1], {0}}}, std::move(both)}
-      .plan(definition, effect);
-}
-
-}  // namespace
-
-std::shared_ptr<const Plan> plan_of_groups(const Definition& definition, Effect effect,
-                                           std::vector<Sample> groups) {
-  if (groups.size() == 1) return plan_for(definition, std::move(groups[0]));
-  return Comparison{Comparison::Kind::independent, {{groups[0], {0}}, {groups[1], {0}}}, {}}.plan(
-      definition, effect);
-}
 
 PartitionPlan::PartitionPlan(const std::string& statistic, Effect effect,
                              const std::vector<std::vector<Values>>& examples, bool clustered)
-    : definition_(Statistic(statistic)) {
-  std::vector<Sample> groups;
-  for (const auto& columns : examples) groups.push_back({columns, Design(columns[0].size())});
-  plan_ = clustered && groups.size() == 2 ? joint_plan(definition_, effect, groups)
-                                          : plan_of_groups(definition_, effect, groups);
+    : definition_(Statistic(statistic)),
+      examples_{examples.size() == 1 ? GroupLayout::one : GroupLayout::independent, {}} {
+  for (const auto& columns : examples)
+    examples_.arms.push_back({{columns, Design(columns[0].size())}, {0}});
+  Comparison resampled = examples_;
+  if (clustered && examples.size() == 2) {
+    resampled.grouping = GroupLayout::joint;
+    resampled.shared = with_masks(examples_.arms[0].sample, examples_.arms[1].sample);
+  }
+  // The reference's value changes only the units of a reduction.
+  const Reduction reduced(definition_, effect,
+                          examples.size() == 2 ? std::optional(1.0) : std::nullopt);
+  plan_ = resampled.plan(reduced.definition, reduced.effect);
   for (const Part& part : plan_->parts())
     sums_.emplace_back(part, definition_.arguments().size(), clustered);
 }
@@ -46,14 +31,26 @@ std::shared_ptr<const Plan> PartitionPlan::of_group(size_t group) const {
   return std::make_shared<const Plan>(plan_->samples(), [this, group](Parts& parts) {
     plan_->recipe()(parts);
     if (parts.size() > 1) return definition_.build(parts[group]);
-    parts[0].restrict_to(parts[0].variable(definition_.arguments().size() + group));
+    parts[0].weigh_by(parts[0].variable(definition_.arguments().size() + group));
     return definition_.build(parts[0]);
   });
+}
+
+std::vector<size_t> PartitionPlan::groups_of_leaves(size_t part) const {
+  const Part& own = plan_->parts()[part];
+  std::vector<size_t> groups;
+  for (const SumLeaf* leaf : own.leaves_if_all<SumLeaf>()) {
+    const bool is_of_other =
+        own.is_weighted() && leaf->feature().back() == own.sample().columns.back().data();
+    groups.push_back(is_of_other ? 1 : part);
+  }
+  return groups;
 }
 
 PartitionNeeds partition_needs(const std::string& statistic, bool clustered) {
   const Definition definition{Statistic(statistic)};
   PartitionNeeds needs;
+  needs.depends_on_size = definition.traits().depends_on_size();
   Request request;
   definition.request_columns(request);
   if (!request.all_numbers) {

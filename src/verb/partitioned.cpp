@@ -8,8 +8,11 @@
 #include "route/observed.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
+#include "verb/analysis.hpp"
 #include "verb/cautions.hpp"
-#include "verb/inversion.hpp"
+#include "verb/interval_record.hpp"
+#include "verb/layout.hpp"
+#include "verb/reference.hpp"
 #include "verb/test_record.hpp"
 
 namespace restrap {
@@ -53,7 +56,23 @@ Partitioned::Partitioned(std::string_view verb, Options options)
     fail("The {} interval needs all the rows in one place. A Dask DataFrame takes: {}.", name,
          listed(std::vector<std::string>(kMergedIntervals.begin(), kMergedIntervals.end())));
   }
-  if (compare_) compare_->test.check_inversion("rows are not permuted across partitions");
+  if (!compare_) return;
+  Facts facts;
+  facts.structure = {.grouping = GroupLayout::independent, .is_partitioned = true};
+  facts.wishes = wishes();
+  const TestPlan test = choose_test(facts);
+  if (!test.refusal.empty()) fail("{}", test.refusal);
+}
+
+Wishes Partitioned::wishes() const {
+  Wishes all = wishes_of(job_.settings);
+  if (compare_) compare_->test.add_to(all);
+  return all;
+}
+
+size_t Partitioned::reference(std::span<const std::string> labels,
+                              const std::optional<std::string>& first_level) const {
+  return compare_->reference_among(labels, options_.ref, first_level);
 }
 
 PartitionNeeds Partitioned::needs(const std::string& statistic) const {
@@ -82,18 +101,24 @@ bool Partitioned::can_resample(const Plan& plan, const Result& result) {
 // In memory, auto would turn to blocks or to subsamples. Partitions allow neither.
 void Partitioned::check_runs(const PartitionedSubject& subject, const Definition& definition,
                              const Result& result) {
+  ListingOf listing;
+  if (!options_.independent)
+    listing = [&] { return subject.is_in_time_order() ? Listing::dated : Listing::table; };
   for (const std::vector<Values>& run : subject.runs) {
     if (run[0].size() < 20) continue;
-    const Diagnosis found = diagnose(*plan_for(definition, {run, Design(run[0].size())}),
-                                     job_.settings.confidence, options_.independent, job_.progress);
-    if (found.dependence != Dependence::none) {
-      fail(
+    const auto plan = plan_for(definition, {run, Design(run[0].size())});
+    if (const Pattern pattern = find_pattern(*plan, listing, true, job_.progress);
+        pattern && !pattern.is_of_sorted_values) {
+      const std::string message = fmt::format(
           "{}: neighbouring rows are correlated ({:.2f} from one to the next), so an interval for "
-          "independent rows would be too narrow. Name what they share, such as a user or a day, "
-          "as the cluster; if the order means nothing, pass independent=True.",
-          subject_of(result), found.neighbour_correlation);
+          "independent rows {} too narrow. Name what they share, such as a user or a day, as the "
+          "cluster; if the order means nothing, pass independent=True.",
+          subject_of(result), pattern.neighbour_correlation,
+          pattern.is_series ? "would be" : "may be");
+      if (pattern.is_series) fail("{}", message);
+      job_.record.warnings.push_back({"dependence", message});
     }
-    if (!found.heavy_tail) continue;
+    if (!find_heavy_tail(*plan)) continue;
     job_.record.warnings.push_back(
         {"heavy-tail", subject_of(result) +
                            ": the data may have no variance, so this interval may be too narrow. "
@@ -101,9 +126,11 @@ void Partitioned::check_runs(const PartitionedSubject& subject, const Definition
   }
 }
 
-void Partitioned::add_test(const TestOutcome& outcome, Result& result) const {
-  result.test = test_record(outcome, compare_->test, compare_->null);
-  result.gate = compare_->gate.judge(result, false);
+void Partitioned::judge(Result& result) const {
+  if (!compare_ || !compare_->gate.is_set()) return;
+  const Interval& first = result.intervals[0];
+  result.gate = compare_->gate.judge(result.groups[0].estimate,
+                                     std::array{ValueRange{first.low, first.high}});
 }
 
 void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPlan& plan,
@@ -117,60 +144,97 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
   for (size_t part = 0; part < parts.size(); ++part) {
     outlines.push_back(outline(parts.size() == 1 ? result.n : subject.rows[part], parts[part],
                                !options_.cluster.empty()));
-    merged.push_back({plan.sums(part).features(), parts[part]});
+    merged.push_back({plan.sums(part).features(), parts[part], plan.groups_of_leaves(part)});
     df = std::min(df, outlines.back().design.degrees_of_freedom());
   }
   const Plan sizes(std::move(outlines), [](Parts& all) { return all[0].count(); });
   const MergedSums sums(plan.plan(), merged, settings.resamples);
   result.design = describe(sizes);
-  result.estimate = sums.estimate();
-  for (size_t group = 0; group < result.groups.size(); ++group)
-    result.groups[group].estimate =
-        MergedSums(*plan.of_group(group), merged, settings.resamples).estimate();
+  std::vector<Estimate> groups;
+  for (GroupSummary& group : result.groups) {
+    const MergedSums own(*plan.of_group(groups.size()), merged, settings.resamples);
+    group.estimate = groups.emplace_back(Estimate{own.estimate(), own.analytic_error()}).value;
+  }
+  const Question example(
+      {plan.definition(), effect(), compare_ ? std::optional(groups[0].value) : std::nullopt},
+      plan.examples(), job_.progress);
+  const Rescaling& units = example.units;
+  result.estimate = units(sums.estimate());
   if (!can_resample(sizes, result)) return;
   check_runs(subject, plan.definition(), result);
-
-  result.se = sums.is_constant() ? 0 : sums.moments().deviation;
-  result.bias = sums.is_constant() ? 0 : sums.moments().mean - result.estimate;
-  result.undefined = sums.distribution().undefined();
-  result.histogram = histogram_of(sums.distribution());
-  if (options_.keep_replicates) result.replicates = sums.values();
   warn_of_size(sizes, result, warnings);
-  warn_of_replicates(result, settings.resamples, warnings);
+  add_replicates(
+      {sums.values(), sums.distribution(), sums.moments(), sums.estimate(), sums.tolerance()},
+      units, options_.keep_replicates, result, warnings);
 
-  const Subject kind =
-      compare_ ? subject_for(plan.definition(), effect()) : subject_for(plan.definition());
-  for (const std::string& name : settings.intervals) {
-    const auto [method, reason, limits, exact_test] = sums.interval(name, kind, df);
-    const std::array ends = {settings.confidence.low(limits), settings.confidence.high(limits)};
-    result.intervals.push_back({name, method, settings.confidence.level, ends[0].value,
-                                ends[1].value, ends[0].error, ends[1].error, reason});
-    warn_of_thin_tail(result, result.intervals.back(), std::min(ends[0].support, ends[1].support),
-                      settings.resamples, warnings);
-  }
+  const ValueRange bounds = bounds_of(example);
+  const Traits& traits = example.definition.traits();
+  const auto has_one_sign = [&](const Arm& arm) { return keeps_sign(traits, arm); };
+  Facts facts;
+  facts.traits = traits;
+  facts.structure = {
+      .grouping = example.comparison.grouping, .is_partitioned = true, .has_only_sums = true};
+  facts.wishes = wishes();
+  facts.wishes.effect = example.effect;
+  facts.findings.is_at_bound =
+      sums.estimate() == bounds.lowest || sums.estimate() == bounds.highest;
+  facts.findings.keeps_sign =
+      std::ranges::all_of(example.comparison.arms, has_one_sign) && sums.estimate() > 0;
+  facts.findings.reference_may_be_zero = example.effect == Effect::ratio &&
+                                         !has_one_sign(example.comparison.arms[0]) &&
+                                         may_be_zero(groups[0], df, settings.confidence);
+  const auto interval = [&](const std::string& name) {
+    if (name != "auto") return Choice{name, "", sums.limits(name, df)};
+    const IntervalPlan chosen = choose_interval(facts);
+    return finished(chosen,
+                    chosen.recipe == IntervalPlan::Recipe::unbounded
+                        ? open_limits()
+                        : sums.studentized(scale_of(chosen.scale), chosen.sides),
+                    sums.estimate(), bounds);
+  };
+  for (const std::string& name : settings.intervals)
+    add_interval(name, interval(name), units, settings, result, warnings);
   if (!compare_) return;
-  const Choice first =
-      sums.interval(settings.intervals.empty() ? "auto" : settings.intervals[0], kind, df);
-  add_test(interval_test(first, result.estimate, compare_->null, settings.resamples), result);
+  Choice first = interval(settings.intervals.empty() ? "auto" : settings.intervals[0]);
+  first.limits = rescaled_limits(first.limits, units.scale, units.offset);
+  result.test =
+      test_record(interval_test(first, result.estimate, compare_->null, settings.resamples),
+                  compare_->test, compare_->null);
+  reconcile(result);
+  judge(result);
 }
 
 void Partitioned::add_counted(const PartitionedSubject& subject, std::vector<Sample> groups) {
   const Definition definition{Statistic(subject.statistic)};
   Result& result = job_.record.results.emplace_back(start(subject));
-  for (size_t group = 0; group < result.groups.size(); ++group) {
-    result.groups[group].estimate =
-        observe(*plan_for(definition, groups[group]), false, job_.progress).value;
+  Comparison comparison{compare_ ? GroupLayout::independent : GroupLayout::one, {}};
+  for (Sample& group : groups) {
+    std::vector<uint32_t> strata(group.design.strata.size());
+    std::iota(strata.begin(), strata.end(), 0);
+    comparison.arms.push_back({std::move(group), std::move(strata)});
   }
-  const auto plan = plan_of_groups(definition, effect(), std::move(groups));
-  result.design = describe(*plan);
-  result.estimate = observe(*plan, false, job_.progress).value;
-  if (!can_resample(*plan, result)) return;
+  if (compare_ && !definition.traits().depends_on_size()) comparison.standardise();
+  for (size_t group = 0; group < result.groups.size(); ++group)
+    result.groups[group].estimate =
+        observe(*comparison.plan_of_group(definition, group), false, job_.progress).value;
+  const Question question(
+      {definition, effect(), compare_ ? std::optional(result.groups[0].estimate) : std::nullopt},
+      std::move(comparison), job_.progress);
+  result.design = describe(*question.plan);
+  result.estimate = question.units(question.estimate);
+  if (!can_resample(*question.plan, result)) return;
   check_runs(subject, definition, result);
-  Estimation estimation(plan,
-                        compare_ ? subject_for(definition, effect()) : subject_for(definition),
-                        job_.key_of(subject.level), job_.settings, true, job_.workers);
-  estimation.report(options_.keep_replicates, result, job_.record.warnings);
-  if (compare_) add_test(invert_interval(estimation, job_.settings, compare_->null), result);
+  std::optional<WantedTest> test;
+  if (compare_) test.emplace(WantedTest{compare_->test, compare_->null});
+  analyse({question,
+           job_.settings,
+           wishes_of(job_.settings),
+           {},
+           job_.key_of(subject.level),
+           job_.workers,
+           true},
+          test, options_.keep_replicates, result, job_.record.warnings);
+  judge(result);
 }
 
 Record Partitioned::finish() {

@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "procedure/merged_sums.hpp"
+#include "verb/compare_settings.hpp"
+#include "verb/job.hpp"
 #include "verb/partition_plan.hpp"
-#include "verb/two_sides.hpp"
 
 namespace restrap {
 
@@ -19,6 +20,7 @@ struct PartitionedSubject {
   std::vector<size_t> rows;                        ///< of each group
   /// Some consecutive rows of each group, which stand for it in the checks. None with clusters.
   std::vector<std::vector<Values>> runs;
+  std::function<bool()> is_in_time_order;
 };
 
 /// ci or compare, from what the partitions of a table have returned.
@@ -29,12 +31,16 @@ class Partitioned {
 
   Job& job() { return job_; }
   Effect effect() const { return compare_ ? compare_->effect : Effect::difference; }
+  /// The place of the reference among the groups' labels.
+  size_t reference(std::span<const std::string> labels,
+                   const std::optional<std::string>& first_level) const;
   PartitionNeeds needs(const std::string& statistic) const;
 
   /// From the merged sums of each stratum of each part.
   void add_sums(const PartitionedSubject& subject, const PartitionPlan& plan,
                 const std::vector<std::vector<StratumSums>>& parts);
-  /// From each group's values with their counts.
+  /// From each group's values with their counts. Two groups list the same strata in one order,
+  /// unless the statistic depends on their size.
   void add_counted(const PartitionedSubject& subject, std::vector<Sample> groups);
 
   Record finish();
@@ -44,7 +50,8 @@ class Partitioned {
   bool can_resample(const Plan& plan, const Result& result);
   void check_runs(const PartitionedSubject& subject, const Definition& definition,
                   const Result& result);
-  void add_test(const TestOutcome& outcome, Result& result) const;
+  Wishes wishes() const;
+  void judge(Result& result) const;
 
   Options options_;
   Job job_;

@@ -168,7 +168,7 @@ std::optional<double> NamedPopulation::known_truth(const Definition& definition)
     return definition.arguments()[call.columns[0]].expression.kind == Syntax::Kind::name;
   };
   for (const Definition::Call& call : definition.calls()) {
-    const bool is_extreme = call.aggregate->family == Aggregate::Family::quantile &&
+    const bool is_extreme = call.aggregate->traits.kind == Traits::Kind::quantile &&
                             (call.parameter == 0 || call.parameter == 1);
     const bool lacks_end =
         is_extreme && std::isinf(value_at(call.parameter == 0 ? -kInfinity : kInfinity));
@@ -185,7 +185,7 @@ std::optional<double> NamedPopulation::known_truth(const Definition& definition)
   if (name == "mean") return offset_ + scale_ * margin.mean(parameter_);
   if (name == "autocor" && margin.name == "normal" && cluster_size_ == 1)
     return std::pow(serial_, call->parameter);
-  if (call->aggregate->family == Aggregate::Family::quantile)
+  if (call->aggregate->traits.kind == Traits::Kind::quantile)
     return value_at(normal_quantile(call->parameter));
   if (margin.variance == nullptr || (name != "var" && name != "sd")) return std::nullopt;
   const double variance = square(scale_) * margin.variance(parameter_);

@@ -6,7 +6,7 @@
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/layout.hpp"
-#include "verb/test_settings.hpp"
+#include "verb/reference.hpp"
 
 namespace restrap {
 namespace {
@@ -70,7 +70,8 @@ Samples samples_of(const Table& sheet, Job& job, size_t fewest) {
   if (by.levels.size() < 2)
     fail("Column {} has fewer than two groups, so there is nothing to compare.",
          in_quotes(job.options.by));
-  const auto reference = static_cast<uint32_t>(find_reference(by.levels, job.options.ref));
+  const auto reference = static_cast<uint32_t>(
+      find_reference(by.levels, job.options.ref, sheet.column(job.options.by).first_level).place);
   Samples samples{by.levels, layout.rows, {{}, layout.design.strata, by.levels.size()}};
   std::rotate(samples.groups.begin(), samples.groups.begin() + reference,
               samples.groups.begin() + reference + 1);

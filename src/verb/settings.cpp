@@ -136,6 +136,10 @@ Settings::Settings(std::string_view verb, const Options& options)
   read_blocks(options, *this);
 }
 
+bool Settings::asks_for(std::string_view interval) const {
+  return std::ranges::find(intervals, interval) != intervals.end();
+}
+
 size_t choice_of(std::string_view option, std::string_view text,
                  const std::vector<std::string>& choices) {
   if (text.empty()) return 0;

@@ -25,6 +25,8 @@ struct Settings {
   std::optional<Blocks::Kind> block_kind;  ///< set whenever blocks are resampled
   bool block_kind_is_stated = false;
   std::optional<double> block_length;
+
+  bool asks_for(std::string_view interval) const;
 };
 
 /// Which of `choices` the option's text is; the first if it is empty.

@@ -8,9 +8,11 @@
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
+#include "verb/analysis.hpp"
+#include "verb/compare_settings.hpp"
 #include "verb/population.hpp"
 #include "verb/simulation_tally.hpp"
-#include "verb/two_sides.hpp"
+#include "verb/study.hpp"
 
 namespace restrap {
 namespace {
@@ -98,7 +100,7 @@ Design Simulation::design_of(size_t rows) const {
 double Simulation::truth_of(const Definition& definition, const Source& source) {
   if (source.truth) return *source.truth;
   Sample whole = source.whole();
-  if (depends_on_order(definition) || depends_on_size(definition, whole, job.progress)) {
+  if (definition.traits().needs_order || definition.traits().depends_on_size()) {
     fail("{} has no true value in this population. Use a statistic such as a mean.",
          printable(definition.formula()));
   }
@@ -113,29 +115,34 @@ double Simulation::true_effect(const Definition& definition, std::span<const Sou
   const double other = truth_of(definition, sources[1]);
   const Effect effect = compare_settings_.effect;
   if (effect == Effect::difference) return other - reference;
-  if (effect <= Effect::percent)
-    return effect == Effect::ratio ? other / reference : 100 * (other / reference - 1);
-  const Comparison both{
-      Comparison::Kind::independent, {{sources[0].whole(), {0}}, {sources[1].whole(), {0}}}, {}};
-  return observe(*both.plan(definition, effect), false, job.progress).value;
+  if (is_ratio(effect))
+    return effect == Effect::ratio ? other / reference
+                                   : 100 * (other - reference) / std::abs(reference);
+  const Question question(
+      {definition, effect, reference},
+      {GroupLayout::independent, {{sources[0].whole(), {0}}, {sources[1].whole(), {0}}}},
+      job.progress);
+  return question.units(question.estimate);
 }
 
 // Returns whether the statistic had a value.
 bool Simulation::analyse(const Definition& definition, std::vector<Arm> arms, const Key& key,
                          Result& result, Warnings& warnings) {
-  const Comparison comparison{Comparison::Kind::independent, std::move(arms), {}};
-  const auto plan = compares ? comparison.plan(definition, compare_settings_.effect)
-                             : plan_for(definition, comparison.arms[0].sample);
-  if (!std::isfinite(observe(*plan, false, job.progress).value)) return false;
+  Comparison comparison{compares ? GroupLayout::independent : GroupLayout::one, std::move(arms)};
+  std::optional<double> reference;
+  if (compares)
+    reference = observe(*comparison.plan_of_group(definition, 0), false, job.progress).value;
+  const Question question({definition, compare_settings_.effect, reference}, std::move(comparison),
+                          job.progress);
+  result.estimate = question.units(question.estimate);
+  if (!std::isfinite(result.estimate)) return false;
   const Workers alone = job.workers.alone();
-  if (compares) {
-    std::vector<std::string> notes;
-    estimate_and_test({definition, comparison, plan, key, alone, result, warnings, notes},
-                      compare_settings_, job);
-  } else {
-    Estimation(plan, subject_for(definition), key, job.settings, job.options.independent, alone)
-        .report(false, result, warnings);
-  }
+  ListingOf listing;
+  if (!job.options.independent) listing = [] { return Listing::bare; };
+  std::optional<WantedTest> test;
+  if (compares) test.emplace(WantedTest{compare_settings_.test, compare_settings_.null});
+  restrap::analyse({question, job.settings, wishes_of(job.settings), listing, key, alone}, test,
+                   false, result, warnings);
   return true;
 }
 
@@ -248,7 +255,7 @@ Record simulate(const Statistics& statistics, const Options& options) {
     std::vector<Source> sources = {source_of(population, statistic, definition)};
     if (simulation.compares) {
       const double centre =
-          is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+          definition.traits().is_location() ? simulation.truth_of(definition, sources[0]) : 0;
       sources.push_back(source_of(population.changed(*options.shift, simulation.spread, centre),
                                   statistic, definition));
     }
@@ -268,7 +275,7 @@ Record simulate(const Data& population, const Statistics& statistics, const Opti
     std::vector<Source> sources = {source_of(columns)};
     if (simulation.compares) {
       const double centre =
-          is_location(definition) ? simulation.truth_of(definition, sources[0]) : 0;
+          definition.traits().is_location() ? simulation.truth_of(definition, sources[0]) : 0;
       std::vector<double> moved(columns[0].begin(), columns[0].end());
       for (double& value : moved)
         value = simulation.spread * value + (*options.shift + centre * (1 - simulation.spread));

@@ -1,14 +1,10 @@
 #include "verb/study.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 #include "formula/classes.hpp"
 #include "formula/row_values.hpp"
-#include "procedure/methods.hpp"
-#include "procedure/metric_intervals.hpp"
-#include "route/observed.hpp"
-#include "statistic/reshape.hpp"
+#include "kernel/sort.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/confusion.hpp"
@@ -22,7 +18,7 @@ std::vector<Definition> define(const Statistics& statistics, const Settings& set
   if (definitions.empty()) definitions.emplace_back(Statistic("mean"));
   for (const Definition& definition : definitions) {
     for (const Definition::Call& call : definition.calls()) {
-      if (!call.aggregate->needs_order || settings.block_kind) continue;
+      if (!call.aggregate->traits.needs_order || settings.block_kind) continue;
       fail(
           "{} depends on the order of the rows, which only blocks keep. Add --block stationary, "
           "or --time COLUMN.",
@@ -32,10 +28,12 @@ std::vector<Definition> define(const Statistics& statistics, const Settings& set
   return definitions;
 }
 
-Request request_for(const std::vector<Definition>& definitions, const Options& options) {
+Request request_for(const std::vector<Definition>& definitions, const Job& job) {
   Request request;
   for (const Definition& definition : definitions) definition.request_columns(request);
-  DesignColumns::request(options, request);
+  DesignColumns::request(job.options, request);
+  if (is_one_of(job.record.command, {"ci", "compare", "test"}))
+    TableClues::request(job.options, request);
   return request;
 }
 
@@ -62,21 +60,12 @@ void check_positive_applies(const std::vector<Definition>& definitions, const Op
   fail("--positive applies only to a metric of classes, such as auc(truth, score).");
 }
 
-std::pair<double, double> range_of(const Aggregate& aggregate) {
-  using Family = Aggregate::Family;
-  if (aggregate.metric != nullptr) return {aggregate.metric->lowest, aggregate.metric->highest};
-  if (aggregate.family == Family::correlation) return {-1, 1};
-  const bool is_spread =
-      aggregate.family == Family::variance || aggregate.family == Family::deviation;
-  return {is_spread ? 0 : -kInfinity, kInfinity};
-}
-
 }  // namespace
 
 Study::Study(const Data& data, const Statistics& statistics, Job& job)
     : job_(job),
       definitions_(define(statistics, job.settings)),
-      request_(request_for(definitions_, job.options)),
+      request_(request_for(definitions_, job)),
       table_(load_table(data, request_)),
       design_columns_(table_, job.options, job.settings) {
   check_positive_applies(definitions_, job.options);
@@ -84,18 +73,21 @@ Study::Study(const Data& data, const Statistics& statistics, Job& job)
   const auto uses_joined_blocks = [](const std::string& name) {
     return name != "auto" && name != "t" && name != "normal";
   };
-  if (std::ranges::any_of(definitions_, depends_on_order) &&
+  if (std::ranges::any_of(definitions_,
+                          [](const Definition& each) { return each.traits().needs_order; }) &&
       std::ranges::any_of(job.settings.intervals, uses_joined_blocks)) {
     job.note(
         {"Each join between blocks weakens a resample's autocorrelation, so intervals other than "
          "auto, t and normal are off centre unless the blocks are long."});
   }
-  if (request_.all_numbers) choose_bare_column(request_for({}, job.options));
+  std::vector<std::string> bare;
+  if (request_.all_numbers) bare.push_back(choose_bare_column(request_for({}, job)));
+  clues_.emplace(table_, job.options, bare);
 }
 
 // A column with any number in it counts, so that a bad cell is reported, and never makes another
 // column the only numeric one.
-void Study::choose_bare_column(const Request& taken) {
+std::string Study::choose_bare_column(const Request& taken) {
   std::vector<std::string> free;
   std::vector<std::string> numeric;
   for (size_t index = 0; index < table_.names().size(); ++index) {
@@ -119,12 +111,13 @@ void Study::choose_bare_column(const Request& taken) {
            listed(numeric), printable(definition.formula()));
     }
   }
+  return numeric.front();
 }
 
 MissingRows Study::incomplete_rows(const Definition& definition) const {
   MissingRows missing;
   design_columns_.mark_missing(missing);
-  for (const auto& argument : definition.arguments()) {
+  for (const auto& argument : definition.inputs()) {
     if (argument.metric != nullptr) {
       mark_missing(definition.call_of(argument), table_, missing);
     } else if (argument.is_only_counted) {
@@ -209,70 +202,24 @@ std::vector<Group> Study::row_groups(const Definition& definition) const {
   return found;
 }
 
-std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample) {
-  std::vector<Sample> samples;
-  samples.push_back(sample.design.subsample > 0 ? expand_counts(sample) : std::move(sample));
-  return std::make_shared<const Plan>(std::move(samples),
-                                      [&](Parts& parts) { return definition.build(parts[0]); });
+Group rearranged(const Group& group, const DesignColumns& design, const std::vector<bool>& keeps) {
+  std::vector<Row> rows;
+  std::vector<Row> place_of(design.table().rows());
+  for (Row place = 0; place < group.layout.design.rows; ++place) {
+    if (keeps.empty() || keeps[place])
+      place_of[rows.emplace_back(group.layout.table_row(place))] = place;
+  }
+  if (!std::ranges::is_sorted(rows)) sort_rows(rows);
+  Group moved{group.label, group.level, design.arrange(std::move(rows)), {}};
+  std::vector<Row> places = moved.layout.rows;
+  for (Row& row : places) row = place_of[row];
+  for (const Values& column : group.columns) moved.columns.push_back(column.at_rows(places));
+  return moved;
 }
 
-// Totals are scaled up where the rows stand for a larger sample.
-bool depends_on_size(const Definition& definition, const Sample& sample, Progress& progress) {
-  const auto is_total = [](const Definition::Call& call) {
-    return call.aggregate->name == "sum" || call.aggregate->name == "count";
-  };
-  if (std::ranges::none_of(definition.calls(), is_total)) return false;
-  if (definition.rescaled_call()) return true;
-  const auto value_at = [&](double times) {
-    Sample scaled = sample;
-    scaled.design.extracted_from = static_cast<size_t>(times * sample.design.size());
-    return observe(*plan_for(definition, std::move(scaled)), false, progress).value;
-  };
-  const double once = value_at(1);
-  return std::abs(value_at(2) - once) > 1e-9 * std::abs(once);
-}
-
-bool depends_on_order(const Definition& definition) {
-  return std::ranges::any_of(
-      definition.calls(), [](const Definition::Call& call) { return call.aggregate->needs_order; });
-}
-
-Subject subject_for(const Definition& definition) {
-  Subject subject;
-  const auto ranks_scores = [](const Definition::Call& call) {
-    const Metric* metric = call.aggregate->metric;
-    return metric != nullptr && metric->form == Metric::Form::ranks;
-  };
-  if (!definition.is_function() && std::ranges::all_of(definition.calls(), ranks_scores)) {
-    subject.own_choice = [](Bootstrap& bootstrap, const Confidence& /*confidence*/) {
-      return choose_for_ranks(bootstrap);
-    };
-  }
-  if (depends_on_order(definition)) {
-    subject.own_choice = [](Bootstrap& bootstrap, const Confidence& /*confidence*/) {
-      return Choice{"t",
-                    "each join between blocks weakens a resample's autocorrelation, so only the "
-                    "blocks' standard error is used",
-                    t_method(bootstrap)};
-    };
-    return subject;
-  }
-  const auto rescaled = definition.rescaled_call();
-  if (!rescaled) return subject;
-
-  const Aggregate& aggregate = *rescaled->call->aggregate;
-  subject.family = aggregate.family;
-  subject.scale = rescaled->scale;
-  subject.offset = rescaled->offset;
-  const auto [lowest, highest] = range_of(aggregate);
-  std::tie(subject.lowest, subject.highest) = std::minmax(
-      {subject.scale * lowest + subject.offset, subject.scale * highest + subject.offset});
-  if (const Metric* metric = aggregate.metric) {
-    subject.own_choice = [metric](Bootstrap& bootstrap, const Confidence& confidence) {
-      return choose_for_metric(*metric, bootstrap, confidence);
-    };
-  }
-  return subject;
+double cost_of_resample(const Definition& definition, size_t rows) {
+  constexpr double kCall = 1e5;
+  return static_cast<double>(rows) + (definition.is_function() ? kCall : 0);
 }
 
 Result result_for(const Definition& definition, const Group& group) {

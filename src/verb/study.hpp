@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "procedure/automatic.hpp"
 #include "statistic/definition.hpp"
 #include "verb/job.hpp"
 #include "verb/layout.hpp"
+#include "verb/table_clues.hpp"
 
 namespace restrap {
 
@@ -22,6 +22,10 @@ struct Group {
   Sample sample() const { return {columns, layout.design}; }
 };
 
+/// The same rows, or those at the places that it `keeps`, in the order that another design needs.
+Group rearranged(const Group& group, const DesignColumns& design,
+                 const std::vector<bool>& keeps = {});
+
 /// A table together with the statistics and the design that a verb applies to it.
 class Study {
  public:
@@ -31,6 +35,7 @@ class Study {
 
   const Table& table() const { return table_; }
   const DesignColumns& design_columns() const { return design_columns_; }
+  const TableClues& clues() const { return *clues_; }
   const std::vector<Definition>& definitions() const { return definitions_; }
 
   /// The statistic's complete rows, by group in the order of the input. Rows that it cannot use
@@ -38,7 +43,7 @@ class Study {
   std::vector<Group> groups(const Definition& definition) const;
 
  private:
-  void choose_bare_column(const Request& request);
+  std::string choose_bare_column(const Request& taken);
   std::vector<Group> row_groups(const Definition& definition) const;
   MissingRows incomplete_rows(const Definition& definition) const;
   std::vector<Values> argument_values(const Definition& definition,
@@ -49,18 +54,11 @@ class Study {
   Request request_;
   Table table_;
   DesignColumns design_columns_;
+  std::optional<TableClues> clues_;
 };
 
-/// The statistic on one sample.
-std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample);
-
-/// Whether the statistic grows with the number of rows, as sum(x) does and sum(x) / sum(y) does
-/// not.
-bool depends_on_size(const Definition& definition, const Sample& sample, Progress& progress);
-
-bool depends_on_order(const Definition& definition);
-
-Subject subject_for(const Definition& definition);
+/// The rough work of one resample of so many rows, as a number of rows of a sum.
+double cost_of_resample(const Definition& definition, size_t rows);
 
 /// A result with its names and size filled in.
 Result result_for(const Definition& definition, const Group& group);

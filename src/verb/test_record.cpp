@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "support/text.hpp"
-#include "verb/estimation.hpp"
+#include "verb/interval_record.hpp"
 
 namespace restrap {
 namespace {
@@ -25,7 +25,7 @@ bool is_at_floor(const TestOutcome& outcome, const Test& test) {
 
 Test test_record(const TestOutcome& outcome, const TestSettings& settings, double null) {
   constexpr std::array kAlternatives = {"two-sided", "less", "greater"};
-  const bool doubled = settings.doubled || outcome.method == "inversion";
+  const bool doubled = settings.doubled || outcome.is_doubled;
   std::vector<double> finite = outcome.null_sample;
   std::erase_if(finite, [](double x) { return !std::isfinite(x); });
   return {.method = outcome.method,
@@ -93,21 +93,20 @@ std::optional<std::string> disagreement(const Result& result) {
   const Test& test = *result.test;
   const bool rejects = test.p <= (1 - interval.level) * (1 + 1e-9);
   if (rejects == (interval.low > test.null || interval.high < test.null)) return std::nullopt;
-  const char* why =
-      "They come from different methods, which can part when the evidence is borderline.";
-  if (test.statistic_name.find("rank") != std::string::npos) {
+  const char* why = "They come from different methods.";
+  if (interval.method == "fieller") {
+    why = "The groups differ, but a ratio to a reference that may be 0 has no bounds.";
+  } else if (test.statistic_name.find("rank") != std::string::npos) {
     why = "The test is of ranks, which is not the statistic that the interval is for.";
   } else if (test.exact && test.arrangements * (1 - interval.level) < 2) {
-    why = "With so few arrangements the test cannot reject at all; trust it over the interval.";
-  } else if (test.method == "bootstrap" && test.alternative == "two-sided" &&
-             test.two_sided == "absolute") {
     why =
-        "The test weighs both tails together and the interval each alone; --two-sided doubled "
-        "matches it.";
-  } else if (test.method == "permutation" || test.method == "signs") {
+        "With so few arrangements the test cannot reject at all; the interval rests on normality.";
+  } else if (interval.method == "newcombe" || interval.method == "bonett-price") {
     why =
-        "The test rearranges the data and the interval resamples it, and the two can part when the "
-        "evidence is borderline.";
+        "The exact test of counts has no interval of its own, and is the more cautious of the two "
+        "in most tables.";
+  } else if (interval.name != "auto") {
+    why = "The interval that you named does not come from the test; the default one does.";
   }
   return fmt::format("For {}, p is {} {:.3g} but the interval {} {:.6g}. {}", subject_of(result),
                      rejects ? "at most" : "above", 1 - interval.level,

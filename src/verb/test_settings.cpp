@@ -20,35 +20,21 @@ TestSettings::TestSettings(const Options& options, const Settings& settings)
       stat(enum_of<TestStat>("test-stat", options.test_stat, {"studentized", "raw", "rank"})),
       exactness(options.exact ? Exactness::always
                               : (options.no_exact ? Exactness::never : Exactness::if_cheap)),
-      stated(first_stated(options)),
-      stat_is_stated(!options.test_stat.empty()) {
+      options_(options) {
   if (options.exact && options.no_exact) fail("--exact contradicts --no-exact. Give only one.");
   if (!options.two_sided.empty() && alternative != Alternative::two_sided) {
     fail("--two-sided does not apply to --alternative {}.", options.alternative);
   }
 }
 
-void TestSettings::check_inversion(std::string_view because) const {
-  if (stated.empty()) return;
-  fail("{} does not apply here: {}, so p comes from inverting the interval.", stated, because);
-}
-
-void TestSettings::check_bootstrap(std::string_view because) const {
-  if (exactness != Exactness::always && stat != TestStat::rank) return;
-  fail("{} does not apply to a bootstrap test: {}.",
-       stat == TestStat::rank ? "--test-stat rank" : "--exact", because);
-}
-
-// To studentize a function takes a jackknife of every arrangement: n times the calls.
-TestStat TestSettings::stat_to_compare(const Definition& definition) const {
-  return definition.is_function() && !stat_is_stated ? TestStat::raw : stat;
-}
-
-size_t find_reference(std::span<const std::string> labels, const std::string& reference) {
-  if (reference.empty()) return 0;
-  if (const auto found = find_name(labels, trimmed(reference))) return *found;
-  fail("--ref is {}, but no group with data has that name.{} The groups are: {}.",
-       in_quotes(reference), did_you_mean(labels, reference), listed(labels));
+void TestSettings::add_to(Wishes& wishes) const {
+  if (!options_.two_sided.empty()) wishes.sides = doubled ? Sides::equal_tails : Sides::symmetric;
+  if (!options_.test_stat.empty()) wishes.stat = stat;
+  if (!options_.method.empty())
+    wishes.method =
+        enum_of<OneSampleMethod>("method", options_.method, {"bootstrap", "signs", "permute"});
+  wishes.exactness = exactness;
+  wishes.stated = first_stated(options_);
 }
 
 }  // namespace restrap

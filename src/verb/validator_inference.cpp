@@ -9,7 +9,7 @@
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/classical.hpp"
-#include "verb/estimation.hpp"
+#include "verb/interval_record.hpp"
 #include "verb/validator.hpp"
 
 namespace restrap {

@@ -93,11 +93,11 @@ void expect_masked_clusters_left_out(const Numbers& x, const Design& design) {
   const Variable b(plus(x, integers(150, 3, 2)), design);
   const Variable mask(integers(150, 2, 6), design);
   for (const Aggregate& aggregate : catalogue()) {
-    if (aggregate.metric != nullptr || aggregate.needs_order) continue;
+    if (aggregate.metric != nullptr || aggregate.traits.needs_order) continue;
     SCOPED_TRACE(aggregate.name);
     Graph graph;
     Part part({{}, design}, graph);
-    part.restrict_to(mask);
+    part.weigh_by(mask);
     aggregate.build(part, {a, b, 0.2});
     expect_clusters_left_out(part.leaf(0), design);
   }

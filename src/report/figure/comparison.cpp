@@ -29,13 +29,10 @@ std::string effect_title(const Result& result) {
 }
 
 bool is_location(std::string_view name) {
-  using enum Aggregate::Family;
   const auto found = std::ranges::find(catalogue(), name, &Aggregate::name);
   if (found == catalogue().end())
     return name.find_first_not_of("0123456789.", 1) == std::string::npos && name.starts_with('p');
-  const Aggregate::Family family = found->family;
-  return found->columns.size() == 1 &&
-         (family == mean || family == quantile || family == centre || family == geometric);
+  return found->columns.size() == 1 && (found->traits.is_location() || found->takes_logs);
 }
 
 // "ms" for median(ms), whose value can be drawn among the points. Nothing for sd(ms).

@@ -42,7 +42,7 @@ Term sd(Part& part, const Arguments& of) {
   return sqrt(scaled_variance(part, x)) / x.divisor;
 }
 
-Term cv(Part& part, const Arguments& of) { return sd(part, of) / mean(part, of); }
+Term cv(Part& part, const Arguments& of) { return quotient(sd(part, of), mean(part, of)); }
 
 // The moment estimates g1 and g2, without a small-sample correction.
 Term skewness(Part& part, const Arguments& of) {

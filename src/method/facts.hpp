@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "procedure/hypotheses.hpp"
+#include "statistic/traits.hpp"
+
+// All that the policy may know of one result. None of it depends on the number of resamples.
+namespace restrap {
+
+enum class GroupLayout : uint8_t {
+  one,
+  independent,
+  paired,
+  joint,  ///< some clusters have rows in both groups, so the two are resampled together
+};
+
+/// How the data came to be.
+struct Structure {
+  GroupLayout grouping = GroupLayout::one;
+  bool has_strata = false;
+  bool is_reweighted = false;  ///< to the same shares of the strata
+  bool has_clusters = false;
+  bool has_counts = false;
+  bool has_blocks = false;
+  bool blocks_were_found = false;  ///< and not stated
+  bool is_subsampled = false;
+  bool is_partitioned = false;
+  bool has_only_sums = false;  ///< of its partitions, and no rows
+  double observations = kInfinity;
+  double fewest_units = kInfinity;  ///< in a group
+  double most_units = kInfinity;
+  double arrangements = kInfinity;
+  bool is_mirrored = false;  ///< each arrangement has an opposite
+};
+
+/// What the first resamples are like.
+struct Resampling {
+  bool is_often_flat = false;  ///< with no spread, and so an infinite t
+  bool is_often_infinite = false;
+  bool takes_few_values = false;
+};
+
+/// What the data shows.
+struct Findings {
+  bool is_binary = false;   ///< every value is 0 or 1
+  bool is_extreme = false;  ///< a quantile has too few values beyond it
+  bool is_end_point = false;
+  bool has_heavy_tail = false;
+  bool reference_may_be_zero = false;
+  bool keeps_sign = false;        ///< in every resample of every group
+  bool is_at_bound = false;       ///< the estimate, or that of a group, is at an end of its range
+  bool has_few_mistakes = false;  ///< in ranking two classes
+  bool is_of_sums = false;
+  bool has_products = false;  ///< among those sums
+  bool has_costly_errors = false;
+  double fewest_apart = kInfinity;  ///< values in a group other than its commonest
+  /// This draws resamples, so only the rows that need it call it.
+  std::function<Resampling()> resampling{};
+};
+
+enum class OneSampleMethod : uint8_t { bootstrap, signs, permute };
+
+/// What the user asked for.
+struct Wishes {
+  Effect effect = Effect::difference;  ///< never a percentage, which is a ratio in other units
+  Confidence confidence{};
+  bool names_interval = false;  ///< the first is not auto
+  bool asks_for_inversion = false;
+  bool null_is_no_effect = true;
+  std::optional<Sides> sides{};
+  std::optional<TestStat> stat{};
+  Exactness exactness = Exactness::if_cheap;
+  std::optional<OneSampleMethod> method{};
+  /// The first option given that only a permutation or bootstrap test can honour; empty if none.
+  std::string stated{};
+};
+
+struct Facts {
+  Traits traits;
+  Structure structure{};
+  Findings findings{};
+  Wishes wishes{};
+};
+
+/// The same for the coefficients of a regression.
+struct ModelFacts {
+  double observations;
+  double coefficients;
+  bool has_classes = false;
+  std::function<bool()> is_designed{};  ///< each feature has a few levels
+  bool has_strata = false;
+  bool has_clusters = false;
+  bool has_blocks = false;
+  bool asks_for_bca = false;
+};
+
+}  // namespace restrap
