@@ -63,7 +63,8 @@ struct Learner {
 };
 
 /// As `cv` of formulas. The data needs only the response and the columns of the design.
+/// `given` splits, if there are any, take the place of `Options::folds`.
 Record cv(const Data& data, const std::string& response, const std::vector<Learner>& learners,
-          const Options& options = {});
+          const Options& options = {}, std::span<const Split> given = {});
 
 }  // namespace restrap

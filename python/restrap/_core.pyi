@@ -109,7 +109,7 @@ class Splits:
 
 def splits(source: Any, response: str, options: dict[str, Any], has_classes: bool, /) -> Splits: ...
 def cv_learners(
-    source: Any, response: str, learners: list[Any], options: dict[str, Any], /
+    source: Any, response: str, learners: list[Any], options: dict[str, Any], splits: list[Any], /
 ) -> Record: ...
 
 class BootstrapIndices:

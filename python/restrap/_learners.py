@@ -18,7 +18,7 @@ from ._columns import Unreadable, one_column, plain_values
 from ._core import Error
 from ._record import Record
 from ._tables import Table, opened
-from ._their_splitters import clusters_of, give_groups
+from ._their_splitters import clusters_of, give_groups, settle_splitter, take_splits
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -36,6 +36,7 @@ def has_estimators(model: Any) -> bool:
 def cv_estimators(data: Any, formula: Any, options: dict[str, Any]) -> Record:
     from sklearn import get_config
 
+    settle_splitter(options)
     # scikit-learn keeps its configuration for each thread, and the fits may run on others.
     return on_client(partial(_cv, formula, get_config()), [data], options)
 
@@ -60,6 +61,7 @@ def _cv(
     table.check_is_passable("an estimator")
     truth = np.asarray(dict(table.columns)[response])
     task = _Task(features, truth, clusters_of(table, options), config)
+    splits = take_splits(options, features, truth, task.clusters)
     names = [name for name, _ in models]
     learners = []
     classes = _ClassRows()
@@ -68,8 +70,8 @@ def _cv(
         label = f"{name} {index + 1}" if names.count(name) > 1 else name
         learners.append((label, learner.predicts, learner))
     if role is not alone and options.get("permutations"):
-        classes.find(table, response, max(each[1] for each in learners), options)
-    attempt = partial(_core.cv_learners, table.source(), response, learners, options)
+        classes.find(table, response, max(each[1] for each in learners), options, splits)
+    attempt = partial(_core.cv_learners, table.source(), response, learners, options, splits)
     return watched(partial(role, attempt), options)
 
 
@@ -90,7 +92,9 @@ class _ClassRows:
         codes, firsts = np.unique(response, return_index=True)
         return [self._rows.setdefault(c, train[i]) for c, i in zip(codes, firsts, strict=True)]
 
-    def find(self, table: Table, response: str, predicts: int, options: dict[str, Any]) -> None:
+    def find(
+        self, table: Table, response: str, predicts: int, options: dict[str, Any], splits: list[Any]
+    ) -> None:
         """For a cluster's worker, which may be given only shuffles."""
 
         def look(train: Any, test: Any, values: Reals, classes: int) -> tuple[Reals, Reals]:
@@ -100,7 +104,7 @@ class _ClassRows:
             return np.zeros(len(test)), np.zeros(len(test) if classes == 2 else 0)
 
         with suppress(StopIteration):
-            _core.cv_learners(table.source(), response, [("", predicts, look)], options)
+            _core.cv_learners(table.source(), response, [("", predicts, look)], options, splits)
 
 
 class _Learner:

@@ -4,8 +4,9 @@
 namespace restrap::python {
 namespace {
 
-std::vector<double> reals_of(nb::handle array) {
-  const auto values = nb::cast<Array<const double>>(array);
+template <class T>
+std::vector<T> vector_of(nb::handle array) {
+  const auto values = nb::cast<Array<const T>>(array);
   return {values.data(), values.data() + values.size()};
 }
 
@@ -16,18 +17,21 @@ Learner learner_from(nb::handle given) {
             const Locked python;
             const nb::object made = call(function, numpy_copy(fold.train), numpy_copy(fold.test),
                                          numpy_copy(fold.response), fold.classes);
-            return Predictions{reals_of(made[0]), reals_of(made[1])};
+            return Predictions{vector_of<double>(made[0]), vector_of<double>(made[1])};
           }};
 }
 
 Record cv_learners(nb::handle source, const std::string& response, const nb::list& given,
-                   const nb::dict& keywords) {
+                   const nb::dict& keywords, const nb::list& pairs) {
   Arguments arguments;
   const Data data = arguments.data(source);
   const Options options = arguments.options(keywords);
   std::vector<Learner> learners;
   for (const nb::handle each : given) learners.push_back(learner_from(each));
-  return without_gil([&] { return cv(data, response, learners, options); });
+  std::vector<Split> made;
+  for (const nb::handle pair : pairs)
+    made.push_back({vector_of<uint32_t>(pair[0]), vector_of<uint32_t>(pair[1])});
+  return without_gil([&] { return cv(data, response, learners, options, made); });
 }
 
 Splits make_splits(nb::handle source, const std::string& response, const nb::dict& keywords,

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pytest
 import restrap
 import scipy.sparse
-from sklearn import config_context, get_config
+from sklearn import config_context, get_config, model_selection
 from sklearn.compose import make_column_transformer
 from sklearn.linear_model import LinearRegression, LogisticRegression, Ridge
 from sklearn.metrics import accuracy_score, get_scorer, make_scorer, recall_score, roc_auc_score
@@ -211,3 +211,33 @@ def test_scorers_name_metrics(xy):
         )
     with pytest.raises(restrap.Error, match="cross_validate"):
         restrap.cv(x, y, model=model, metric=get_scorer("f1_weighted"))
+
+
+@pytest.mark.parametrize(
+    "folds",
+    [
+        KFold(4, shuffle=True, random_state=1),
+        model_selection.RepeatedKFold(n_splits=3, n_repeats=2, random_state=1),
+        model_selection.ShuffleSplit(5, random_state=1),
+        model_selection.TimeSeriesSplit(3, max_train_size=15),
+        restrap.Splitter(3, seed=2),
+        [(np.arange(30), np.arange(30, 40))],
+    ],
+)
+def test_folds_may_be_a_splitter(xy, folds):
+    record = restrap.cv(*xy, model=Ridge(), folds=folds, metric="mse")
+    expected = -cross_val_score(Ridge(), *xy, cv=folds, scoring="neg_mean_squared_error")
+    assert record.folds == pytest.approx(expected)
+    assert record.estimate == pytest.approx(expected.mean())
+
+
+def test_a_given_splitter_gets_the_clusters_and_the_seed(xy):
+    groups, options = np.arange(48) // 4, {"model": Ridge(), "metric": "r2"}
+    record = restrap.cv(*xy, folds=GroupKFold(3), cluster=groups, **options)
+    expected = cross_val_score(Ridge(), *xy, cv=GroupKFold(3), groups=groups)
+    assert record.folds == pytest.approx(expected)
+    with pytest.raises(restrap.Error, match="the same cluster"):
+        restrap.cv(*xy, folds=KFold(5), cluster=groups, **options)
+    first = restrap.cv(*xy, folds=KFold(3, shuffle=True), **options)
+    again = restrap.cv(*xy, folds=KFold(3, shuffle=True), seed=first.seed, **options)
+    assert list(first.folds) == list(again.folds)

@@ -34,6 +34,7 @@ void append(Vector more, Vector& all) {
 
 Round Splitting::round(size_t index, const Units& units, const Grouping& grouping,
                        const Response& response, const Key& key) const {
+  if (given) return (*given)[index];
   if (is_bootstrap()) return out_of_bag(units, grouping, Randomness(key, index));
   const Generator random(key, Purpose::folds, index, folds);
   if (kind == Kind::shuffled) return shuffled_folds(units, folds, grouping, response, random);

@@ -11,11 +11,20 @@ namespace restrap {
 
 /// A way to split the rows into training and test sets.
 struct Splitting {
-  enum class Kind : uint8_t { shuffled, contiguous, each_unit, forward, out_of_bag, blended };
+  enum class Kind : uint8_t {
+    shuffled,
+    contiguous,
+    each_unit,
+    forward,
+    given,
+    out_of_bag,
+    blended
+  };
 
   Kind kind;
-  size_t folds;   ///< in one round
-  size_t rounds;  ///< repeats, or resamples
+  size_t folds;                                       ///< in one round
+  size_t rounds;                                      ///< repeats, or resamples
+  std::shared_ptr<const std::vector<Round>> given{};  ///< the rounds, if the caller made them
 
   bool is_bootstrap() const { return kind >= Kind::out_of_bag; }
   bool is_random() const { return kind == Kind::shuffled || is_bootstrap(); }

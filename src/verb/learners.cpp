@@ -113,7 +113,7 @@ Splits splits(const Data& data, const std::string& response, const Options& opti
 }
 
 Record cv(const Data& data, const std::string& response, const std::vector<Learner>& learners,
-          const Options& options) {
+          const Options& options, std::span<const Split> given) {
   if (learners.empty() || response.empty()) fail("cv needs a response and at least one learner.");
   Options own = options;
   own.threads = options.threads.value_or(1);
@@ -136,7 +136,7 @@ Record cv(const Data& data, const std::string& response, const std::vector<Learn
                             return predictor_of(learner, of, table.rows());
                           }});
   }
-  return Validator(table, has_classes, job).run(candidates);
+  return Validator(table, has_classes, job, given).run(candidates);
 }
 
 }  // namespace restrap

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/given_folds.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
@@ -103,6 +104,39 @@ Splitting splitting_of(const std::string& text, const Splittings& of, const Opti
   return {SplitKind::shuffled, count, options.repeats.value_or(1)};
 }
 
+Splitting given_splitting(std::span<const Split> given, const ModelData& data, const Splittings& of,
+                          const Options& options) {
+  if (!options.folds.empty() || options.repeats || options.no_shuffle || !options.time.empty() ||
+      !options.strata.empty()) {
+    fail("The splits are given, so --repeats, --no-shuffle, --time and --strata do not apply.");
+  }
+  constexpr Row kUnused = UINT32_MAX;
+  std::vector<Row> places(data.table().rows(), kUnused);
+  for (Row place = 0; place < data.rows().size(); ++place) places[data.rows()[place]] = place;
+  std::vector<Split> splits(given.begin(), given.end());
+  for (size_t index = 0; index < splits.size(); ++index) {
+    auto& [train, test] = splits[index];
+    for (std::vector<Row>* rows : {&train, &test}) {
+      for (Row& row : *rows) {
+        if (row >= places.size()) fail("Split {} has a row that the data has not.", index + 1);
+        row = places[row];
+      }
+      std::erase(*rows, kUnused);
+      if (rows->empty())
+        fail("Split {} has no usable rows to train on, or none to test.", index + 1);
+    }
+    std::vector<bool> is_trained(of.units.size());
+    for (const Row row : train) is_trained[of.grouping.unit_of(row)] = true;
+    if (std::ranges::any_of(test, [&](Row row) { return is_trained[of.grouping.unit_of(row)]; })) {
+      fail("Split {} trains and tests on the same {}, which would flatter the model.", index + 1,
+           of.unit_noun);
+    }
+  }
+  auto rounds = std::make_shared<const std::vector<Round>>(
+      given_rounds(std::move(splits), data.rows().size()));
+  return {SplitKind::given, rounds->front().folds.size(), rounds->size(), rounds};
+}
+
 void check_round_options(const Splittings& splittings, const Options& options) {
   const auto has = [&](auto is_kind) { return std::ranges::any_of(splittings.all, is_kind); };
   if (options.repeats == 0) fail("--repeats is 0, but it must be at least 1.");
@@ -137,7 +171,7 @@ std::string joined_by_and(std::span<const std::string> parts) {
 
 }  // namespace
 
-Splittings::Splittings(const ModelData& data, const Options& options)
+Splittings::Splittings(const ModelData& data, const Options& options, std::span<const Split> given)
     : grouping(grouping_of(data, options)),
       units(first_rows(data.rows().size()), grouping),
       unit_noun(grouping.is_time ? "time" : (options.cluster.empty() ? "row" : "cluster")),
@@ -148,8 +182,9 @@ Splittings::Splittings(const ModelData& data, const Options& options)
   }
   if (units.size() < 2)
     fail("Cross-validation needs at least 2 {}s, but the data has 1.", unit_noun);
+  if (!given.empty()) all.push_back(given_splitting(given, data, *this, options));
   for (const std::string& text :
-       options.folds.empty() ? std::vector<std::string>(1) : options.folds) {
+       options.folds.empty() ? std::vector<std::string>(given.empty() ? 1 : 0) : options.folds) {
     const Splitting next = splitting_of(text, *this, options);
     const auto is_same = [&](const Splitting& s) {
       return s.kind == next.kind && s.folds == next.folds;
@@ -162,6 +197,9 @@ Splittings::Splittings(const ModelData& data, const Options& options)
 std::string Splittings::name_of(const Splitting& splitting) const {
   if (splitting.is_bootstrap())
     return splitting.kind == SplitKind::blended ? ".632+" : "out-of-bag";
+  if (splitting.kind == SplitKind::given) {
+    return splitting.folds > 1 ? fmt::format("given {}-fold", splitting.folds) : "given hold-out";
+  }
   if (splitting.kind == SplitKind::each_unit) {
     return unit_noun == "row" ? "leave-one-out" : "leave-one-cluster-out";
   }

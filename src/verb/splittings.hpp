@@ -1,13 +1,14 @@
 #pragma once
 
 #include "procedure/trial.hpp"
+#include "restrap/learner.hpp"
 #include "verb/model_data.hpp"
 
 namespace restrap {
 
 /// How the design and the options of cv split the rows in use, which are numbered from 0.
 struct Splittings {
-  Splittings(const ModelData& data, const Options& options);
+  Splittings(const ModelData& data, const Options& options, std::span<const Split> given = {});
 
   /// Such as "10-fold".
   std::string name_of(const Splitting& splitting) const;

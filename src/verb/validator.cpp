@@ -19,10 +19,11 @@ HeldOut::Pass pass_of(const Round& round, std::string scheme, size_t repeat,
 
 }  // namespace
 
-Validator::Validator(const ModelData& data, bool has_classes, Job& job)
+Validator::Validator(const ModelData& data, bool has_classes, Job& job,
+                     std::span<const Split> given)
     : data_(data),
       job_(job),
-      splittings_(data, job.options),
+      splittings_(data, job.options, given),
       response_(data.response(data.rows(), has_classes ? &held_out_.classes : nullptr)) {
   held_out_.response = data.response_name();
   held_out_.samples = data.sample_names();

@@ -24,7 +24,7 @@ std::string label_of(const Candidate& candidate, std::span<const Candidate> all)
 /// Judges models of one response on the same splits, and fills the job's record.
 class Validator {
  public:
-  Validator(const ModelData& data, bool has_classes, Job& job);
+  Validator(const ModelData& data, bool has_classes, Job& job, std::span<const Split> given = {});
 
   const Response& response() const { return response_; }
   const Grouping& grouping() const { return splittings_.grouping; }
