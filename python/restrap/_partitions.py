@@ -73,7 +73,8 @@ def _check_call(verb: str, frames: Sequence[Any], options: dict[str, Any]) -> No
         if columns and not DESIGN_OPTIONS[name]:
             options[name] = columns[0]
     for name in (*FILE_OPTIONS, "samples", "progress"):
-        if options.pop(name, None) not in (None, False):
+        value = options.pop(name, None)
+        if value is not None and value is not False:
             raise Error(f"{name} does not apply to a Dask DataFrame.")
     if verb == "compare" and (len(frames) == 2) == (options.get("by") is not None):
         raise Error("compare takes either one Dask DataFrame and by, or two of them.")

@@ -163,3 +163,9 @@ def test_what_holds_no_plain_values_is_refused(runs):
     for column in (pa.array([[1], [2, 3]]), pa.array([{"a": 1}] * 2), [[1], [2, 3]]):
         with pytest.raises(restrap.Error, match="Column 'g'"):
             estimates({"x": [1, 2], "g": column}, "mean(x)", by="g")
+
+
+def test_long_whole_numbers_order_a_series(rng):
+    values, order = rng.normal(size=60).cumsum(), rng.permutation(60)
+    stamped, counted = (restrap.ci(values[order], time=t, seed=1) for t in (order + STAMP, order))
+    assert (stamped.low, stamped.high) == (counted.low, counted.high)

@@ -29,17 +29,6 @@ void check_counts(const Table& table, const std::string& column) {
   if (sum > 1e15) fail("The counts add up to {:.3g}; the limit is 1e15.", sum);
 }
 
-Values times_of_rows(const Table& table, const std::string& column) {
-  const TableColumn& found = table.column(column);
-  if (!found.first_text) return found.numbers;
-  const std::vector<double> of_level = times_of_levels(table, column);
-  std::vector<double> times;
-  for (const uint32_t code : found.labels.codes) {
-    times.push_back(code == Labels::kMissing ? kNaN : of_level[code]);
-  }
-  return times;
-}
-
 // A table with an entry for each label would cost many small groups more than their rows do.
 bool is_few_among(size_t rows, size_t levels) { return 16 * rows < levels; }
 
