@@ -62,6 +62,8 @@ target_link_libraries(restrap PRIVATE Threads::Threads ${restrap_libraries})
 set_source_files_properties(src/verb/job.cpp PROPERTIES
   COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
 
+include(cmake/Unity.cmake)
+compile_by_folder(restrap)
 include(cmake/Cuda.cmake)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)

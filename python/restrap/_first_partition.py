@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from . import _core
 from ._tables import Table
 
+_ENOUGH_ROWS = 1000
+
 
 class Overview(NamedTuple):
     is_in_time_order: bool
@@ -28,13 +30,19 @@ class FirstPartition:
 
     @cached_property
     def overview(self) -> Overview:
-        rows = self._frame.partitions[0].compute()
+        for count in (1, 4, 16):  # a filter can leave the first ones all but empty
+            rows = self._frame.partitions[:count].compute()
+            if len(rows) >= _ENOUGH_ROWS or count >= self._frame.npartitions:
+                break
         if not len(rows):
             return Overview(False, None, None, [], [])
         table, options = Table(rows), dict(self._options)
         table.take_design(options)
         source = table.source()
-        return Overview(*_core.look_over(source, self._statistics, options, self._may_cluster))
+        try:
+            return Overview(*_core.look_over(source, self._statistics, options, self._may_cluster))
+        except _core.Error:  # the pass over all the partitions reports it, and says where
+            return Overview(False, None, None, [], [])
 
     def names_units(self) -> bool:
         return any(_core.names_unit(str(name)) for name in getattr(self._frame, "columns", ()))

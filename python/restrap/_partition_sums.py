@@ -111,7 +111,9 @@ def merged_sums(
         if part == len(merged[result].parts):
             merged[result].parts.append([])
         if any(weights):
-            merged[result].parts[part].append((int(layout.starts[place][-1]), found[place], weights))
+            merged[result].parts[part].append(
+                (int(layout.starts[place][-1]), found[place], weights)
+            )
     return merged
 
 

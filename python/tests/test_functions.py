@@ -278,3 +278,10 @@ def test_vectorised_values_are_matched_by_their_keys(rng):
 def test_a_complex_result_is_refused(kind):
     with pytest.raises(TypeError, match="real numbers"):
         restrap.ci([1.0, 2, 3], lambda x: kind(x.mean() + 1j))
+
+
+def test_numpys_std_is_judged_as_sd(rng):
+    a, b = rng.exponential(size=(2, 30))
+    theirs, ours = (restrap.compare(a, b + 20, statistic, seed=1) for statistic in (np.std, "sd"))
+    assert theirs.intervals[0].method == ours.intervals[0].method
+    assert theirs.p == pytest.approx(ours.p, abs=0.02)

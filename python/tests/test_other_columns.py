@@ -54,3 +54,10 @@ def test_only_an_order_that_somebody_chose_counts(column, order):
     coded = cells("g", column, True)
     assert coded.order == order
     assert order == INCIDENTAL or coded.levels == ["small", "large"]
+
+
+def test_a_categoricals_first_level_is_the_reference(rng):
+    levels = pd.Categorical(["low", "high"] * 10, categories=["low", "high"])
+    table = pd.DataFrame({"x": rng.normal(size=20), "dose": levels})[::-1]
+    assert restrap.compare(table, by="dose").groups[0].label == "low"
+    assert restrap.compare(table.astype({"dose": str}), by="dose").groups[0].label == "high"

@@ -151,7 +151,8 @@ Limits product_limits(Limits limits, double estimate, double factor, double rela
   };
 }
 
-Limits difference_limits(Limits of_ratio, std::array<double, 2> values, std::array<double, 2> errors) {
+Limits difference_limits(Limits of_ratio, std::array<double, 2> values,
+                         std::array<double, 2> errors) {
   return [=, of_ratio = std::move(of_ratio)](double p) {
     const double a = values[0];
     const double b = values[1];

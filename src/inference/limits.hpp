@@ -57,10 +57,11 @@ Limits holding_limits(Limits limits, double estimate);
 Limits product_limits(Limits limits, double estimate, double factor, double relative_error,
                       double df);
 
-/// For b - a, from the limits of b / a. Those fix an ellipse for the two logs, in proportion to their
-/// standard errors, and each end is the furthest that it reaches. So the end is 0 exactly where the
-/// ratio's is 1.
-Limits difference_limits(Limits of_ratio, std::array<double, 2> values, std::array<double, 2> errors);
+/// For b - a, from the limits of b / a. Those fix an ellipse for the two logs, in proportion to
+/// their standard errors, and each end is the furthest that it reaches. So the end is 0 exactly
+/// where the ratio's is 1.
+Limits difference_limits(Limits of_ratio, std::array<double, 2> values,
+                         std::array<double, 2> errors);
 
 /// A rising change of scale on which to studentize.
 struct Scale {

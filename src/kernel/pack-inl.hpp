@@ -42,6 +42,10 @@ struct Pack {
       vectors[i] = hn::PromoteTo(Tag(), hn::PromoteTo(hn::Rebind<int32_t, Tag>(), bytes));
     }
   }
+  HWY_INLINE Pack(const WideWeight& weight) : Pack(weight.counts) {
+    if (weight.factor == nullptr) return;
+    for (auto& vector : vectors) vector = hn::Mul(vector, hn::Set(Tag(), *weight.factor));
+  }
   HWY_INLINE operator Wide() const {
     Wide wide;
     for (size_t i = 0; i < kVectors; ++i) hn::Store(vectors[i], Tag(), &wide.lanes[i * kWidth]);

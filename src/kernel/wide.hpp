@@ -26,4 +26,12 @@ struct WideCounts {
   double operator[](size_t lane) const { return static_cast<uint8_t>(bytes >> (8 * lane)); }
 };
 
+/// Those counts, times the row's own weight if it has one.
+struct WideWeight {
+  const WideCounts& counts;
+  const double* factor;
+
+  double operator[](size_t lane) const { return counts[lane] * (factor != nullptr ? *factor : 1); }
+};
+
 }  // namespace restrap

@@ -50,8 +50,9 @@ struct Findings {
   bool is_end_point = false;
   bool has_heavy_tail = false;
   bool reference_may_be_zero = false;
-  bool keeps_sign = false;        ///< in every resample of every group
-  bool is_at_bound = false;       ///< the estimate, or that of a group, is at an end of its range
+  bool keeps_sign = false;  ///< in every resample of every group
+  bool is_at_bound =
+      false;  ///< the estimate, or a group's, is at an end of its range or cannot move
   bool has_few_mistakes = false;  ///< in ranking two classes
   bool is_of_sums = false;
   bool has_products = false;  ///< among those sums

@@ -20,8 +20,6 @@ using Way = IntervalPlan::Recipe;
 constexpr double kManyPairs = 100;
 // Past this, a jackknife of a function, or each resample's standard error, outweighs the bootstrap.
 constexpr double kLarge = 10'000;
-// Up to this, running a permutation test for each shift takes no time to speak of.
-constexpr double kHandful = 14;
 // With fewer, a large effect leaves the arrangements too alike to give a critical value.
 constexpr double kEnoughArrangements = 200;
 constexpr double kMostCountedRows = 2e6;
@@ -77,20 +75,14 @@ bool suits_log_ratio(const Facts& f) {
          f.findings.fewest_apart >= 3;
 }
 
-bool is_small_centre(const Facts& f) {
-  return is_apart(f) && f.traits.is_centre() && f.traits.columns == 1 && has_units(f) &&
-         f.structure.observations <= kHandful && (is_smooth(f) || !is_unequal(f)) && !f.structure.is_reweighted &&
-         (is_difference(f) || (f.findings.keeps_sign && !f.findings.is_at_bound));
-}
-
-// The bootstrap of a statistic that moves in steps spreads too far: it found no difference of 25
-// values' iqr in 500 tries. Quantiles have their ranks instead, unless they are paired medians.
-bool suits_permutation_margin(const Facts& f) {
-  const bool suits_steps = f.traits.smoothness == Smoothness::stepwise && !f.findings.is_extreme &&
-                           (f.traits.kind != Kind::quantile || (is_paired(f) && f.traits.is_central));
-  const bool suits_smooth = is_apart(f) && is_smooth(f) && !suits_log_ratio(f) && !ranks_scores(f);
-  return (suits_steps || suits_smooth) && has_units(f) && (is_paired(f) || !f.structure.has_strata) &&
-         !f.findings.is_at_bound && f.structure.arrangements >= kEnoughArrangements;
+// The bootstrap of a statistic that moves in steps spreads too far: it all but never finds a
+// difference in iqr. Quantiles have their ranks instead.
+bool suits_permutation_t(const Facts& f) {
+  const bool suits_steps = !f.findings.is_extreme && f.traits.kind != Kind::quantile;
+  const bool suits_smooth = !suits_log_ratio(f) && !ranks_scores(f);
+  return is_apart(f) && !is_function(f) && (is_smooth(f) ? suits_smooth : suits_steps) &&
+         has_units(f) && !f.structure.has_strata && !f.findings.is_at_bound &&
+         f.structure.arrangements >= kEnoughArrangements;
 }
 
 bool cannot_reach_level(const Facts& f) {
@@ -158,7 +150,7 @@ const Rule<TestPlan> kTestsOfTwoGroups[] = {
     {WHEN(is_of_means(f)), {Test::permutation, "it is exact for groups that are alike"}},
     {WHEN(cannot_reach_level(f)), {Test::permutation, "so few rows can be judged only exactly"}},
     {WHEN(f.wishes.names_interval), {Test::permutation, "it is exact for groups that are alike"}},
-    {WHEN(is_small_centre(f) || suits_permutation_margin(f)),
+    {WHEN(suits_permutation_t(f)),
      {Test::permutation, "it is exact for groups that are alike, and gives the interval too"}},
     {WHEN(true), {Test::interval, "the interval's method has no permutation test"}},
 };
@@ -176,7 +168,7 @@ const Rule<TestPlan> kTestsOfOneSample[] = {
     {WHEN(is_stated(f) || f.wishes.method || f.wishes.asks_for_inversion),
      {Test::bootstrap, "use --method signs"}},
     {WHEN(f.wishes.names_interval ? is_smooth(f) && !f.findings.has_heavy_tail
-                                  : is_plain_bootstrap_t(f)),
+                                  : f.traits.columns == 1 && is_plain_bootstrap_t(f)),
      {Test::bootstrap, "it is the test that bootstrap-t inverts"}},
     {WHEN(true), {Test::interval, "shifted resamples do poorly here"}},
 };
@@ -184,8 +176,7 @@ const Rule<TestPlan> kTestsOfOneSample[] = {
 // To studentize a function takes a jackknife of every arrangement: n times the calls.
 TestStat statistic_for(const Facts& f, Test test) {
   const bool is_rearranged = test != Test::bootstrap && test != Test::interval;
-  const bool has_unsteady_error = !is_smooth(f) && compares(f) && !is_stated(f) && suits_permutation_margin(f);
-  const bool stays_raw = is_function(f) || has_unsteady_error || (is_paired(f) && !f.traits.is_mean()) ||
+  const bool stays_raw = is_function(f) || (is_paired(f) && !f.traits.is_mean()) ||
                          (test == Test::pairings && f.traits.kind == Kind::kendall);
   return f.wishes.stat.value_or(is_rearranged && stays_raw ? TestStat::raw : TestStat::studentized);
 }
@@ -290,16 +281,17 @@ const Rule<IntervalPlan> kIntervals[] = {
      {Way::student, "t",
       "there are too few arrangements to reach this level, so it is Student's, which assumes "
       "normality"}},
-    {WHEN(is_permuted(f) && (is_of_means(f) || is_small_centre(f))),
+    {WHEN(is_permuted(f) && is_of_means(f)),
      {Way::inverted_test, "inversion",
       "it holds the values that the studentized permutation test does not reject"}},
-    {WHEN(is_permuted(f) && suits_permutation_margin(f) &&
-          statistic_for(f, Test::permutation) == (is_smooth(f) ? TestStat::studentized : TestStat::raw)),
-     {Way::permutation_margin, "permutation-margin",
-      "the margin is the distance that the permutation test would just reject"}},
+    {WHEN(is_permuted(f) && suits_permutation_t(f) &&
+          statistic_for(f, Test::permutation) == TestStat::studentized),
+     {Way::permutation_t, "permutation-t",
+      "the permutation test gives the multiple of the standard error"}},
 
     // Ranks.
-    {WHEN(is_cliffs(f) && is_apart(f) && has_plain_rows(f) && f.structure.fewest_units < kManyPairs),
+    {WHEN(is_cliffs(f) && is_apart(f) && has_plain_rows(f) &&
+          f.structure.fewest_units < kManyPairs),
      {Way::widened_score, "score",
       "Newcombe's score interval is widened if the jackknife shows more spread"}},
     {WHEN(f.findings.has_few_mistakes),
@@ -317,10 +309,13 @@ const Rule<IntervalPlan> kIntervals[] = {
       "this assumes that the distribution has an end"}},
     {WHEN(f.traits.kind == Kind::quantile && !compares(f)),
      {Way::ranks, "order-statistic", "ranks bound a quantile whatever the distribution"}},
-    {WHEN(f.traits.kind == Kind::quantile && f.traits.is_central && is_apart(f) && f.findings.is_extreme),
+    {WHEN(f.traits.kind == Kind::quantile && f.traits.is_central && is_apart(f) &&
+          f.findings.is_extreme),
      {Way::student, "t",
-      "a group is too small for ranks to bound its median, so it is Student's, which assumes normality"}},
-    {WHEN(f.traits.kind == Kind::quantile && is_apart(f) && (!f.structure.has_strata || f.structure.is_reweighted)),
+      "a group is too small for ranks to bound its median, so it is Student's, which assumes "
+      "normality"}},
+    {WHEN(f.traits.kind == Kind::quantile && is_apart(f) &&
+          (!f.structure.has_strata || f.structure.is_reweighted)),
      {Way::ranks, "order-statistic",
       "each group's quantile is bounded by ranks, and the two are combined"}},
     {WHEN(f.findings.is_extreme),
@@ -398,6 +393,8 @@ const Rule<RegressionPlan, ModelFacts> kRegressions[] = {
     {WHEN(f.has_classes || f.has_blocks || f.has_strata || f.asks_for_bca),
      {RegressionMethod::pairs, false, ""}},
     {WHEN(f.has_clusters), {RegressionMethod::wild, false, ""}},
+    // With hardly a residual left, its resamples fit exactly and give way to Student's t.
+    {WHEN(f.observations < f.coefficients + 2), {RegressionMethod::pairs, false, ""}},
     {WHEN(f.observations <= 12),
      {RegressionMethod::residual, false,
       "so few rows cannot show their own variances, so residuals are resampled, which assumes that "
@@ -424,7 +421,7 @@ TestPlan choose_test(const Facts& facts) {
 
 IntervalPlan choose_interval(const Facts& facts) {
   IntervalPlan plan = first_of(kIntervals, facts);
-  const bool is_of_test = plan.recipe == Way::inverted_test || plan.recipe == Way::permutation_margin;
+  const bool is_of_test = plan.recipe == Way::inverted_test || plan.recipe == Way::permutation_t;
   plan.sides = is_of_test ? permutation_sides(facts) : bootstrap_sides(facts);
   if (!facts.structure.is_subsampled && !facts.traits.needs_order) plan.scale = best_scale(facts);
   return plan;
@@ -434,10 +431,9 @@ RegressionPlan choose_regression(const ModelFacts& facts) { return first_of(kReg
 
 bool is_one_inference(const IntervalPlan& interval, const TestPlan& test) {
   if (test.recipe == Test::interval) return true;
-  if (interval.recipe == Way::permutation_margin) return true;
   if (test.stat != TestStat::studentized) return false;
   if (test.recipe == Test::bootstrap) return interval.recipe == Way::bootstrap_t;
-  return interval.recipe == Way::inverted_test;
+  return interval.recipe == Way::inverted_test || interval.recipe == Way::permutation_t;
 }
 
 bool may_be_permuted(Facts facts) {

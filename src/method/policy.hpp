@@ -13,7 +13,7 @@ struct IntervalPlan {
     unbounded,
     student,
     inverted_test,
-    permutation_margin,
+    permutation_t,
     binomial,
     two_binomials,
     paired_binomials,

@@ -111,11 +111,17 @@ void find_signs(const Question& question, const Confidence& confidence, Progress
     findings.is_at_bound = is_bound(question.estimate);
     return;
   }
-  const bool is_smooth = traits.smoothness == Traits::Smoothness::smooth;
+  // A quantile or a mean may well be 0. A formula of steps with no standard error is all ties.
+  const bool has_own_methods = traits.is_mean() || traits.kind == Traits::Kind::quantile ||
+                               traits.smoothness == Traits::Smoothness::opaque;
+  const bool is_stepwise = traits.smoothness == Traits::Smoothness::stepwise;
   const bool has_bounds = std::isfinite(traits.range.lowest) || std::isfinite(traits.range.highest);
-  for (size_t group = 0; is_smooth && has_bounds && !traits.is_mean() && group < 2; ++group)
-    findings.is_at_bound = findings.is_at_bound || is_bound(of_group(group, false).value);
-  if (question.effect == Effect::cliffs_delta) findings.is_at_bound = std::abs(question.estimate) == 1;
+  for (size_t group = 0; !has_own_methods && (has_bounds || is_stepwise) && group < 2; ++group) {
+    const auto [value, error] = of_group(group, is_stepwise);
+    findings.is_at_bound = findings.is_at_bound || is_bound(value) || error == 0;
+  }
+  if (question.effect == Effect::cliffs_delta)
+    findings.is_at_bound = std::abs(question.estimate) == 1;
   if (question.effect != Effect::ratio) return;
   findings.is_at_bound = findings.is_at_bound || !(question.estimate > 0);
   if (keeps_sign(traits, arms[0])) {

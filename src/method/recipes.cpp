@@ -32,7 +32,7 @@ class Recipes {
         return t_method_on(bootstrap_, scale_, bootstrap_.analytic_error());
       case inverted_test:
         return question_.effect == Effect::hedges_g ? as_hedges_g(of_test()) : of_test();
-      case permutation_margin:
+      case permutation_t:
         return of_test();
       case binomial:
         return clopper_pearson_limits(proportion(0));
@@ -98,8 +98,8 @@ class Recipes {
     const bool shows_spread = error > 0 && std::ranges::all_of(design.strata, [&](Range stratum) {
                                 return design.independent_units(stratum) > 1;
                               });
-    return {std::clamp(share, 0.0, 1.0), shows_spread ? 1 + share * (1 - share) / square(error)
-                                                      : kish_size(group)};
+    return {std::clamp(share, 0.0, 1.0),
+            shows_spread ? 1 + share * (1 - share) / square(error) : kish_size(group)};
   }
 
  private:
@@ -119,7 +119,8 @@ class Recipes {
 
   Limits as_hedges_g(Limits of_difference) {
     const auto difference = comparison_.plan(question_.definition, Effect::difference);
-    const auto [factor, error] = observe(*on_same_samples(comparison_.per_pooled_sd(false)), true, progress());
+    const auto [factor, error] =
+        observe(*on_same_samples(comparison_.per_pooled_sd(false)), true, progress());
     return product_limits(std::move(of_difference), observe(*difference, false, progress()).value,
                           factor, error / factor, degrees_of_freedom(bootstrap_));
   }
@@ -130,9 +131,12 @@ class Recipes {
     };
     Bootstrap ratio(plan_of([](Term a, Term b) { return quotient(b, a); }), bootstrap_.key(),
                     bootstrap_.resamples(), bootstrap_.workers());
-    const auto [a, a_error] = observe(*plan_of([](Term first, Term) { return first; }), true, progress());
-    const auto [b, b_error] = observe(*plan_of([](Term, Term second) { return second; }), true, progress());
-    return difference_limits(studentized_method(ratio, kLogScale, plan_.sides), {a, b}, {a_error, b_error});
+    const auto [a, a_error] =
+        observe(*plan_of([](Term first, Term) { return first; }), true, progress());
+    const auto [b, b_error] =
+        observe(*plan_of([](Term, Term second) { return second; }), true, progress());
+    return difference_limits(studentized_method(ratio, kLogScale, plan_.sides), {a, b},
+                             {a_error, b_error});
   }
 
   // Pairs of 0s and 1s come as one column of differences.
@@ -157,13 +161,15 @@ class Recipes {
     for (size_t group = 0; group < comparison_.weights.size() && !is_of_ends; ++group) {
       Design& design = apart.arms[group].sample.design;
       if (parts_.size() == 2) design.blocks = parts_[group].design().blocks;
-      const double kept = design.clustered() || design.blocks ? 1 : std::round(kish_size(group)) / design.size();
+      const double kept =
+          design.clustered() || design.blocks ? 1 : std::round(kish_size(group)) / design.size();
       std::vector<double> counts(design.rows);
       for (size_t row = 0; row < counts.size(); ++row)
         counts[row] = design.count(row) * comparison_.weights[group][row] * kept;
       design.counts = std::move(counts);
     }
-    Bootstrap plain(apart.plan(question_.definition, question_.effect), bootstrap_.key(), 0, bootstrap_.workers());
+    Bootstrap plain(apart.plan(question_.definition, question_.effect), bootstrap_.key(), 0,
+                    bootstrap_.workers());
     const Limits margins = quantile_limits(plain, confidence_, rest ? kPlainScale : scale_);
     return rest ? union_limits(margins, rest) : margins;
   }

@@ -20,8 +20,8 @@ Matrix scaled_rows(const Features& features) {
   return scaling.applied(features.x, RowList::all_of(features.x));
 }
 
-struct Whole {
-  explicit Whole(const Problem& of)
+struct WholeFit {
+  explicit WholeFit(const Problem& of)
       : problem(of),
         penalty(of.pipeline.penalty.value_or(0)),
         rows(signed_rows(scaled_rows(of.features), of.response.values)),
@@ -90,7 +90,7 @@ struct Whole {
 }  // namespace
 
 Predictor::Shortcut logistic_shortcut(const Problem& problem) {
-  const auto whole = std::make_shared<const Whole>(problem);
+  const auto whole = std::make_shared<const WholeFit>(problem);
   if (!whole->fit.curvature) return {};
   return [whole](const Round& round, const Loop& loop, Predictions& out, std::span<uint8_t> done) {
     if (round.training == Round::Training::all) {

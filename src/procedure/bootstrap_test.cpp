@@ -36,7 +36,7 @@ TestOutcome interval_test(const Choice& interval, double estimate, double null, 
           .p = interval.exact_test ? interval.exact_test(null)
                                    : invert_limits(interval.limits, null, resamples),
           .exact = interval.exact_test != nullptr,
-          .is_doubled = true};
+          .rule = TestOutcome::Rule::doubled};
 }
 
 }  // namespace restrap

@@ -64,14 +64,15 @@ bool is_evenly_spaced(const Values& column) {
          }) == column.end();
 }
 
-// How often a column rises, falls and stays from one row to the next, within strata.
+// How often a column rises and falls from one row to the next, within strata.
 struct Steps {
   Steps(const Values& column, const Design& design) {
     for (const Range stratum : design.strata) {
       for (size_t row = stratum.begin + 1; row < stratum.end; ++row) {
         rises += column[row] > column[row - 1] ? 1 : 0;
         falls += column[row] < column[row - 1] ? 1 : 0;
-        all += 1;
+        const size_t anywhere = (row * 0x9E3779B97F4A7C15 >> 32U) * stratum.size() >> 32U;
+        if_shuffled += column[row] != column[stratum.begin + anywhere] ? 1 : 0;
       }
     }
   }
@@ -79,12 +80,13 @@ struct Steps {
   double changes() const { return rises + falls; }
   bool is_sorted() const { return changes() > 0 && std::min(rises, falls) == 0; }
   bool is_nearly_sorted_or_in_runs() const {
-    return changes() > 0 && (std::min(rises, falls) <= changes() / 10 || changes() <= all / 5);
+    return changes() > 0 &&
+           (std::min(rises, falls) <= changes() / 10 || changes() <= if_shuffled / 4);
   }
 
   double rises = 0;
   double falls = 0;
-  double all = 0;
+  double if_shuffled = 0;  // about how many changes there would be
 };
 
 bool assumes_independent_rows(const Design& design) {
@@ -95,10 +97,12 @@ bool assumes_independent_rows(const Design& design) {
 // beside other columns can explain a drift, but not a memory that fades.
 Pattern pattern_in(const Part& part, Dependence found, Listing listing, bool follows_trend) {
   Pattern pattern{found};
-  for (const Values& column : part.sample().columns) {
-    if (part.is_weighted() && &column == &part.sample().columns.back()) continue;
+  const std::span columns(part.sample().columns);
+  const size_t seen =
+      part.kind() == Leaf::Kind::opaque ? 1 : columns.size() - (part.is_weighted() ? 1 : 0);
+  for (const Values& column : columns.first(seen)) {
     const Steps steps(column, part.design());
-    if (part.sample().columns.size() > 1 && steps.is_sorted() && is_evenly_spaced(column)) {
+    if (seen > 1 && steps.is_sorted() && is_evenly_spaced(column)) {
       if (found == Dependence::lasting && follows_trend) return {};
     } else if (listing != Listing::dated) {
       if (steps.is_sorted()) return {};

@@ -16,8 +16,8 @@ class ScoredClasses {
 
   /// About how many rows of the smaller class are on the wrong side.
   double mistakes() const;
-  /// Resamples cannot show mistakes that the sample happens to lack, but this allows for them. For the
-  /// AUC it is widened if the estimate's standard `error` is more than its formula expects.
+  /// Resamples cannot show mistakes that the sample happens to lack, but this allows for them. For
+  /// the AUC it is widened if the estimate's standard `error` is more than its formula expects.
   Limits limits(double error) const;
 
  private:

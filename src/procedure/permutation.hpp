@@ -62,7 +62,8 @@ struct TestOutcome {
   double undefined = 0;  ///< arrangements with no value, which are left out
   bool is_most_extreme = false;
   std::vector<double> null_sample{};  ///< for a picture of the null distribution
-  bool is_doubled = false;            ///< it has no `absolute` rule
+  /// The two-sided rule, if it is not by absolute value. One by probability can still be doubled.
+  enum class Rule : uint8_t { absolute, doubled, probability } rule = Rule::absolute;
 
   /// Makes it the outcome for the statistic's negative.
   void turn();

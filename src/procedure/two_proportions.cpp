@@ -95,11 +95,14 @@ std::optional<TestOutcome> two_proportions_test(const Hypothesis& hypothesis,
   TestOutcome outcome = lattice_outcome(lattice, {value, -value, tolerance}, count, statistic);
   if (is_wide) {
     outcome.p = PValues::exact(wide.tails(observed));
+    outcome.method = "expansion";
+    outcome.exact = false;
   } else {
     const Tails tails = {.either = no_more_probable(lattice, observed), .all = 1};
     outcome.p.absolute = PValues::exact(tails, count.value).absolute;
   }
   run.workers.note_shortcut("the exact test");
+  outcome.rule = TestOutcome::Rule::probability;
   outcome.statistic = value;
   outcome.statistic_name = hypothesis.stat == TestStat::rank
                                ? "centred rank sum"

@@ -39,14 +39,14 @@ std::string influence_text(const Result& result) {
                      shown.size(), with_commas(static_cast<double>(units)));
 }
 
-std::string in_detail(const Result& result, const Record& record) {
+std::string influence_in_detail(const Result& result, const Record& record) {
   if (result.influence.empty()) return estimate_line(result);
   const TextRows rows = {{"standard error", se_text(result, record.resamples)},
                          {"bias", bias_text(result, record.resamples)}};
   return estimate_line(result) + "\n" + aligned(rows, 2) + "\n" + influence_text(result);
 }
 
-std::string as_table(const Record& record) {
+std::string influence_table(const Record& record) {
   TextRows rows = {leading_headings(record, "estimate")};
   append(rows, {"se", "bias", "most influential"});
   for (const Result& result : record.results) {
@@ -60,8 +60,8 @@ std::string as_table(const Record& record) {
 }  // namespace
 
 std::string jackknife_text(const Record& record) {
-  return record.results.size() > kMostInDetail ? as_table(record)
-                                               : each_in_detail(record, in_detail);
+  return record.results.size() > kMostInDetail ? influence_table(record)
+                                               : each_in_detail(record, influence_in_detail);
 }
 
 }  // namespace restrap

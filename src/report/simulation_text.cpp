@@ -20,7 +20,7 @@ std::string coverage_text(const Result& result) {
   return "\n" + aligned(rows, 2);
 }
 
-std::string in_detail(const Result& result, const Record& /*record*/) {
+std::string simulation_in_detail(const Result& result, const Record& /*record*/) {
   const std::string heading = fmt::format("{}{}: the true value is {}", printable(result.formula),
                                           result.effect.empty() ? "" : ", " + result.effect,
                                           significant(result.estimate, 5));
@@ -33,6 +33,8 @@ std::string in_detail(const Result& result, const Record& /*record*/) {
 
 }  // namespace
 
-std::string simulation_text(const Record& record) { return each_in_detail(record, in_detail); }
+std::string simulation_text(const Record& record) {
+  return each_in_detail(record, simulation_in_detail);
+}
 
 }  // namespace restrap

@@ -29,6 +29,7 @@ std::string p_with_error(const Test& test) {
 // Where p comes from, with the statistic unless a picture is to show that.
 std::string basis(const Test& test, bool is_pictured) {
   if (test.method == "inversion") return "from the " + test.statistic_name;
+  if (test.method == "expansion") return "from an expansion of the exact distribution";
   if (test.method == "holm") return "the smallest p, by Holm's method";
   const std::string source =
       test.exact ? fmt::format("exact, of {} arrangements",
@@ -82,7 +83,7 @@ void add_groups(const Result& result, TextRows& rows) {
   }
 }
 
-std::string in_detail(const Result& result, const Record& record) {
+std::string test_in_detail(const Result& result, const Record& record) {
   if (!result.test) return heading(result);
   const std::string picture = record.omnibus ? "" : null_picture(*result.test);
   TextRows rows = uncertainty_rows(result, record.resamples);
@@ -94,7 +95,7 @@ std::string in_detail(const Result& result, const Record& record) {
   return heading(result) + "\n" + aligned(rows, 2) + picture;
 }
 
-std::string as_table(const Record& record) {
+std::string tests_table(const Record& record) {
   const Result& first = record.results[0];
   TextRows rows = {leading_headings(
       record, first.groups.empty() ? "estimate"
@@ -126,8 +127,8 @@ std::string omnibus_text(const Test& test) {
 
 std::string tests_text(const Record& record) {
   return (record.omnibus ? omnibus_text(*record.omnibus) : "") +
-         (record.results.size() > kMostInDetail ? as_table(record)
-                                                : each_in_detail(record, in_detail));
+         (record.results.size() > kMostInDetail ? tests_table(record)
+                                                : each_in_detail(record, test_in_detail));
 }
 
 }  // namespace restrap

@@ -13,7 +13,7 @@
 namespace restrap {
 namespace {
 
-__extension__ using Wide = unsigned __int128;
+__extension__ using TwoWords = unsigned __int128;
 
 std::map<uint32_t, uint64_t> copies_of_each(std::span<const uint32_t> labels) {
   std::map<uint32_t, uint64_t> copies;
@@ -80,7 +80,7 @@ void Labelling::seek(uint64_t rank, std::vector<uint32_t>& arranged) const {
     for (size_t unit = stratum.begin; unit < stratum.end; ++unit) {
       for (auto& [label, copies] : left) {
         const auto starting_so =
-            static_cast<uint64_t>(Wide{orders} * copies / (stratum.end - unit));
+            static_cast<uint64_t>(TwoWords{orders} * copies / (stratum.end - unit));
         if (digit >= starting_so) {
           digit -= starting_so;
           continue;

@@ -5,7 +5,7 @@
 namespace restrap {
 
 void WideDraw::hold(std::span<const WideCounts> units, size_t drawn) {
-  weights = unit_weights = units;
+  weights.counts = unit_weights = units;
   size.lanes.fill(static_cast<double>(drawn));
   if (!design->clustered()) return;
 
@@ -22,7 +22,7 @@ void WideDraw::hold(std::span<const WideCounts> units, size_t drawn) {
       sizes[lane] += (counts.bytes >> (8 * lane) & 0xFFU) * rows.size();
     }
   }
-  weights = {of_clustered_rows_.data(), design->rows};
+  weights.counts = {of_clustered_rows_.data(), design->rows};
   std::ranges::copy(sizes, size.lanes.begin());
 }
 

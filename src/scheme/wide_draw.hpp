@@ -11,6 +11,16 @@ namespace restrap {
 /// Eight resamples side by side, of a design without counts.
 class WideDraw {
  public:
+  struct RowWeights {
+    std::span<const WideCounts> counts;
+    const double* factors = nullptr;  ///< one for each row, if they have weights of their own
+
+    size_t size() const { return counts.size(); }
+    WideWeight operator[](size_t row) const {
+      return {counts[row], factors != nullptr ? factors + row : nullptr};
+    }
+  };
+
   explicit WideDraw(const Design& of) : design(&of) {}
 
   /// Borrows the counts of the units, which add up to `drawn` in each lane.
@@ -19,7 +29,7 @@ class WideDraw {
   void copy_lane(size_t lane, Draw& draw) const;
 
   const Design* design;
-  std::span<const WideCounts> weights;  ///< of rows
+  RowWeights weights;
   std::span<const WideCounts> unit_weights;
   std::array<std::vector<Segment>, kWide>
       segments;                                ///< empty unless the order of the units matters

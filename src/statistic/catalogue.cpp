@@ -5,28 +5,27 @@
 namespace restrap {
 namespace {
 
-using Kind = Traits::Kind;
 using enum Traits::Smoothness;
 
 constexpr ValueRange kNotNegative = {0, kInfinity};
 
-constexpr Traits location(Kind kind, bool is_central) {
+constexpr Traits location(Traits::Kind kind, bool is_central) {
   return {.kind = kind,
           .shift = 1,
           .degree = 1,
-          .smoothness = kind == Kind::quantile ? stepwise : smooth,
+          .smoothness = kind == Traits::Kind::quantile ? stepwise : smooth,
           .is_central = is_central};
 }
 
-constexpr Traits correlation(Kind kind) {
+constexpr Traits correlation(Traits::Kind kind) {
   return {.kind = kind, .shift = 0, .degree = 0, .range = {-1, 1}, .scale = Traits::Scale::fisher};
 }
 
 Traits traits_of(const Metric& metric) {
   using enum Metric::Form;
-  Traits traits = metric.form == mean ? location(Kind::mean, true) : Traits();
-  if (metric.build == aggregates::cor) traits = correlation(Kind::pearson);
-  if (metric.form == root_mean) traits = combine(Op::sqrt, location(Kind::mean, true), {});
+  Traits traits = metric.form == mean ? location(Traits::Kind::mean, true) : Traits();
+  if (metric.build == aggregates::cor) traits = correlation(Traits::Kind::pearson);
+  if (metric.form == root_mean) traits = combine(Op::sqrt, location(Traits::Kind::mean, true), {});
   traits.range = traits.range_if_positive = {metric.lowest, metric.highest};
   traits.null = metric.name == "auc" ? 0.5 : kNaN;
   traits.ranks_scores = metric.form == ranks;
@@ -65,8 +64,8 @@ std::vector<Aggregate> rows() {
       "at least 0 and below 0.5", [](double share) { return share >= 0 && share < 0.5; }};
   static constexpr Aggregate::Parameter kLag = {
       "a whole number, 1 or more", [](double lag) { return lag >= 1 && lag == std::floor(lag); }};
-  constexpr Traits kQuantile = location(Kind::quantile, false);
-  constexpr Traits kCentre = location(Kind::other, true);
+  constexpr Traits kQuantile = location(Traits::Kind::quantile, false);
+  constexpr Traits kCentre = location(Traits::Kind::other, true);
   constexpr Traits kShape = {.shift = 0, .degree = 0};
   constexpr Traits kWidth = {
       .shift = 0, .degree = 1, .range = kNotNegative, .smoothness = stepwise};
@@ -75,7 +74,7 @@ std::vector<Aggregate> rows() {
       {"count", "count(x)", BUILT_BY(count),
        {.shift = 0, .degree = 0, .growth = 1, .range = {1, kInfinity}, .columns = 0}},
       {"sum", "sum(x)", BUILT_BY(sum), {.degree = 1, .growth = 1, .range_if_positive = kNotNegative}},
-      {"mean", "mean(x)", BUILT_BY(mean), location(Kind::mean, true), "sum(x) / count(x)"},
+      {"mean", "mean(x)", BUILT_BY(mean), location(Traits::Kind::mean, true), "sum(x) / count(x)"},
       {"var", "var(x)", BUILT_BY(var), {.shift = 0, .degree = 2, .range = kNotNegative}},
       {"sd", "sd(x)", BUILT_BY(sd),
        {.shift = 0, .degree = 1, .range = kNotNegative, .scale = Traits::Scale::squared}, "sqrt(var(x))"},
@@ -96,12 +95,12 @@ std::vector<Aggregate> rows() {
       {"trimmed_mean", "trimmed_mean(x, 0.1)", BUILT_BY(trimmed_mean), kCentre, "", {any}, &kShare},
       {"weighted_mean", "weighted_mean(x, w)", BUILT_BY(weighted_mean), kCentre, "",
        {any, not_negative}},
-      {"cov", "cov(x, y)", BUILT_BY(cov), {Kind::covariance, 0, 1}, "", {any, any}},
-      {"cor", "cor(x, y)", BUILT_BY(cor), correlation(Kind::pearson),
+      {"cov", "cov(x, y)", BUILT_BY(cov), {Traits::Kind::covariance, 0, 1}, "", {any, any}},
+      {"cor", "cor(x, y)", BUILT_BY(cor), correlation(Traits::Kind::pearson),
        "cov(x, y) / (sd(x) * sd(y))", {any, any}},
-      {"spearman", "spearman(x, y)", BUILT_BY(spearman), correlation(Kind::spearman), "", {any, any}},
-      {"kendall", "kendall(x, y)", BUILT_BY(kendall), correlation(Kind::kendall), "", {any, any}},
-      {"slope", "slope(y, x)", BUILT_BY(slope), {Kind::slope, 0, 1}, "cov(x, y) / var(y)", {any, any}},
+      {"spearman", "spearman(x, y)", BUILT_BY(spearman), correlation(Traits::Kind::spearman), "", {any, any}},
+      {"kendall", "kendall(x, y)", BUILT_BY(kendall), correlation(Traits::Kind::kendall), "", {any, any}},
+      {"slope", "slope(y, x)", BUILT_BY(slope), {Traits::Kind::slope, 0, 1}, "cov(x, y) / var(y)", {any, any}},
       {"autocor", "autocor(x, 1)", BUILT_BY(autocor),
        {.shift = 0, .degree = 0, .range = {-1, 1}, .needs_order = true}, "", {any}, &kLag},
   };

@@ -22,6 +22,14 @@ void peel(Syntax& node, Rescaling& units, bool offsets) {
     const bool is_binary = node.children.size() > 1;
     const size_t varying = is_binary && !std::isnan(value_of(node.children[0])) ? 1 : 0;
     const double number = is_binary ? value_of(node.children[1 - varying]) : 0;
+    if (std::isnan(number) && (node.op == Op::multiply || node.op == Op::divide)) {
+      Rescaling left;
+      Rescaling right;
+      peel(node.children[0], left, false);
+      peel(node.children[1], right, false);
+      units.scale *= apply(node.op, left.scale, right.scale);
+      return;
+    }
     Rescaling inner;
     if (node.op == Op::negate) {
       inner.scale = -1;

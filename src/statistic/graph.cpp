@@ -7,7 +7,7 @@
 namespace restrap {
 namespace {
 
-using Kind = Graph::Node::Kind;
+using NodeKind = Graph::Node::Kind;
 
 // How a result changes with each of its two arguments.
 std::pair<Operand, Operand> partials(Op op, Term a, Term b, Term result) {
@@ -71,41 +71,42 @@ Term Graph::add(const Node& node) {
   return {this, entry - 1};
 }
 
-Term Graph::constant(double value) { return add({.kind = Kind::constant, .value = value}); }
+Term Graph::constant(double value) { return add({.kind = NodeKind::constant, .value = value}); }
 
 Term Graph::input() {
-  return add({.kind = Kind::input, .a = static_cast<uint32_t>(nodes_.size())});
+  return add({.kind = NodeKind::input, .a = static_cast<uint32_t>(nodes_.size())});
 }
 
 bool Graph::is(Term term, double value) const {
-  return nodes_[term.node].kind == Kind::constant && nodes_[term.node].value == value;
+  return nodes_[term.node].kind == NodeKind::constant && nodes_[term.node].value == value;
 }
 
 std::pair<Term, double> Graph::split(Term term) {
   const Node node = nodes_[term.node];
-  if (node.kind == Kind::constant) return {constant(0), node.value};
-  if (node.kind == Kind::operation && node.op == Op::add && nodes_[node.b].kind == Kind::constant) {
+  if (node.kind == NodeKind::constant) return {constant(0), node.value};
+  if (node.kind == NodeKind::operation && node.op == Op::add &&
+      nodes_[node.b].kind == NodeKind::constant) {
     return {{this, node.a}, nodes_[node.b].value};
   }
   return {term, 0};
 }
 
 Term Graph::operation(Op op, Term a, Term b) {
-  if (nodes_[a.node].kind == Kind::constant && nodes_[b.node].kind == Kind::constant) {
+  if (nodes_[a.node].kind == NodeKind::constant && nodes_[b.node].kind == NodeKind::constant) {
     return constant(apply(op, nodes_[a.node].value, nodes_[b.node].value));
   }
   if ((op == Op::add && is(a, 0)) || (op == Op::multiply && is(a, 1))) return b;
   if ((op == Op::add || op == Op::subtract) && is(b, 0)) return a;
   if ((op == Op::multiply || op == Op::divide) && is(b, 1)) return a;
-  return add({.kind = Kind::operation, .op = op, .a = a.node, .b = b.node});
+  return add({.kind = NodeKind::operation, .op = op, .a = a.node, .b = b.node});
 }
 
 Term Graph::make(Op op, Term a, Term b) {
-  if (op == Op::multiply && nodes_[a.node].kind == Kind::constant) std::swap(a, b);
-  if (op == Op::quotient && nodes_[b.node].kind == Kind::constant) op = Op::divide;
+  if (op == Op::multiply && nodes_[a.node].kind == NodeKind::constant) std::swap(a, b);
+  if (op == Op::quotient && nodes_[b.node].kind == NodeKind::constant) op = Op::divide;
   const bool adds = op == Op::add || op == Op::subtract;
   const bool scales = op == Op::negate || ((op == Op::multiply || op == Op::divide) &&
-                                           nodes_[b.node].kind == Kind::constant && !is(b, 0));
+                                           nodes_[b.node].kind == NodeKind::constant && !is(b, 0));
   if (!adds && !scales) return operation(op, a, b);
   const auto [left, left_offset] = split(a);
   const auto [right, right_offset] = split(b);
@@ -119,7 +120,7 @@ std::vector<Term> Graph::derivatives(Term of) {
   slopes[of.node] = constant(1);
   for (uint32_t index = of.node + 1; index-- > 0;) {
     const Node node = nodes_[index];
-    if (node.kind != Kind::operation || is(slopes[index], 0)) continue;
+    if (node.kind != NodeKind::operation || is(slopes[index], 0)) continue;
     const auto [by_a, by_b] = partials(node.op, {this, node.a}, {this, node.b}, {this, index});
     for (const auto& [argument, partial] : {std::pair(node.a, by_a), std::pair(node.b, by_b)}) {
       if (partial.term.graph == nullptr && partial.number == 0) continue;

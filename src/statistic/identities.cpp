@@ -113,7 +113,7 @@ std::optional<double> multiple_of(const AggregateCall& call, const Polynomial& w
   return is_same && std::isfinite(scale) ? std::optional(scale) : std::nullopt;
 }
 
-// The calls themselves, and each aggregate that has an identity on the columns that they use.
+// The calls themselves, and each aggregate that needs no parameter on the columns that they use.
 std::vector<AggregateCall> candidates(std::span<const AggregateCall> calls) {
   std::vector<AggregateCall> all(calls.begin(), calls.end());
   std::vector<std::vector<size_t>> columns;
@@ -123,9 +123,10 @@ std::vector<AggregateCall> candidates(std::span<const AggregateCall> calls) {
     if (call.columns.size() == 2) columns.push_back({call.columns[1], call.columns[0]});
   }
   for (const Aggregate& aggregate : catalogue()) {
+    if (aggregate.parameter != nullptr || aggregate.metric != nullptr) continue;
     for (const std::vector<size_t>& some : columns) {
-      if (!aggregate.identity.empty() && some.size() == aggregate.columns.size())
-        all.push_back({&aggregate, some, 0});
+      if (some.size() == aggregate.columns.size())
+        all.push_back({&aggregate, some, aggregate.fixed_parameter});
     }
   }
   return all;

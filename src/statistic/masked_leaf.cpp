@@ -8,6 +8,14 @@
 #include "statistic/sum_leaf.hpp"
 
 namespace restrap {
+namespace {
+
+// Ranks are counted off the size, so rounding must not take it below a whole number.
+double without_rounding(double size) {
+  return std::abs(size - std::round(size)) < 1e-11 * size ? std::round(size) : size;
+}
+
+}  // namespace
 
 bool is_mask(const Values& weights) {
   return std::ranges::all_of(weights, [](double weight) { return weight == 0 || weight == 1; });
@@ -52,27 +60,27 @@ bool MaskedLeaf::influence(const Draw& draw, std::span<double> out) const {
 
 // The masked draw has no segments, so a leaf that needs the order of the rows declines it.
 bool MaskedLeaf::side_by_side(const WideDraw& draw, Wide& values, std::span<Wide> influence) const {
-  if (!is_whole_ || !influence.empty()) return false;
   WideDraw own(*draw.design);
   SumLeaf({mask_.data()}).side_by_side(draw, own.size, {});
-  if (std::ranges::min(own.size.lanes) == 0) return false;
-  std::vector<WideCounts> weights(mask_.size());
-  for (size_t row = 0; row < weights.size(); ++row) {
-    weights[row].bytes = draw.weights[row].bytes * static_cast<int64_t>(mask_[row]);
+  for (double& size : own.size.lanes) size = without_rounding(size);
+  // A jackknife's influence is scaled by the size, which must then be the whole draw's.
+  if (std::ranges::min(own.size.lanes) == 0 ||
+      (!influence.empty() && own.size.lanes != draw.size.lanes))
+    return false;
+  own.weights = {draw.weights.counts, mask_.data()};
+  own.spare.swap(draw.spare);
+  const bool has_values = inner_->side_by_side(own, values, influence);
+  own.spare.swap(draw.spare);
+  for (size_t row = 0; has_values && row < influence.size(); ++row) {
+    for (double& value : influence[row].lanes) value *= mask_[row];
   }
-  own.weights = weights;
-  own.spare.swap(draw.spare);
-  const bool has_values = inner_->side_by_side(own, values, {});
-  own.spare.swap(draw.spare);
   return has_values;
 }
 
 Draw MaskedLeaf::masked(const Draw& draw) const {
   Draw own = draw;
   std::ranges::transform(own.weights, mask_, own.weights.begin(), std::multiplies());
-  own.size = total(own.weights);
-  // Ranks are counted off the size, so rounding must not take it below a whole number.
-  if (std::abs(own.size - std::round(own.size)) < 1e-11 * own.size) own.size = std::round(own.size);
+  own.size = without_rounding(total(own.weights));
   own.is_observed = false;
   return own;
 }

@@ -36,12 +36,13 @@ class ScanLeaf : public Leaf {
   }
 
   bool side_by_side(const WideDraw& draw, Wide& values, std::span<Wide> influence) const override {
-    if (influence.empty()) {
-      values = scan().of(draw);
-      return true;
-    }
+    // `without_each` may take the value from that of one row fewer, which needs whole weights.
+    const bool needs_own_pass = influence.empty() || draw.weights.factors != nullptr;
+    if (needs_own_pass) values = scan().of(draw);
+    if (influence.empty()) return true;
     if (any(draw.size < 2.0)) return false;
-    const Pack whole = scan().without_each(draw, influence);
+    Pack whole = scan().without_each(draw, influence);
+    if (needs_own_pass) whole = values;
     const Pack scale = (draw.size - 1.0) / draw.size;  // as in unit_influence
     for (size_t row = 0; row < influence.size(); ++row) {
       influence[row] = choose(draw.weights[row] > 0.0, (whole - influence[row]) * scale, 0.0);

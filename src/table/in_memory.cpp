@@ -188,7 +188,23 @@ OtherColumn as_other(const Column& column, size_t all_rows,
       return std::nullopt;
     }
   };
-  return {column.name, all_rows, read};
+  const auto numbers = [column, codes, read] {
+    const auto first = read(1, true);
+    if (!first || !first->has_number) return std::vector<double>();
+    ColumnBuilder builder;
+    builder.missing_codes = codes;
+    builder.wants_numbers = true;
+    std::vector<std::string> unsaid;
+    try {
+      const Values all = std::visit(
+          [&](const auto& values) { return view(values, builder, column.name, unsaid).numbers; },
+          column.values);
+      return std::vector(all.begin(), all.end());
+    } catch (const Error&) {
+      return std::vector<double>();
+    }
+  };
+  return {column.name, all_rows, read, numbers};
 }
 
 }  // namespace

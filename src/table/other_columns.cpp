@@ -3,12 +3,17 @@
 #include <algorithm>
 #include <utility>
 
+#include "kernel/reductions.hpp"
+#include "kernel/sort.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
 
-OtherColumn::OtherColumn(std::string heading, size_t rows, Reader read)
-    : name(std::move(heading)), rows_(rows), read_(std::move(read)) {}
+OtherColumn::OtherColumn(std::string heading, size_t rows, Reader read, Fingerprints fingerprints)
+    : name(std::move(heading)),
+      rows_(rows),
+      read_(std::move(read)),
+      fingerprints_(std::move(fingerprints)) {}
 
 const TableColumn& OtherColumn::head() const {
   return views_->head.get(
@@ -20,6 +25,15 @@ const Labels* OtherColumn::whole() const {
   if (rows_ <= kHeadRows) return &head().labels;
   const auto& column = views_->whole.get([&] { return read_(rows_, false); });
   return column ? &column->labels : nullptr;
+}
+
+// Sorting numbers takes a tenth of the time that labelling a million identifiers does.
+bool OtherColumn::is_surely_distinct() const {
+  if (rows_ <= kHeadRows || head().labels.levels.size() < kHeadRows) return false;
+  std::vector<double> marks = fingerprints_();
+  if (marks.size() != rows_ || !all_finite(marks)) return false;
+  sort_values(marks);
+  return std::ranges::adjacent_find(marks) == marks.end();
 }
 
 std::vector<size_t> places_of_others(std::span<const std::string> names, const Request& request) {

@@ -21,13 +21,18 @@ class OtherColumn {
   /// cannot.
   using Reader = std::function<std::optional<TableColumn>(size_t rows, bool with_numbers)>;
 
-  OtherColumn(std::string heading, size_t rows, Reader read);
+  /// Gives a number for each row, the same for equal cells, or none if that is no quicker.
+  using Fingerprints = std::function<std::vector<double>()>;
+
+  OtherColumn(std::string heading, size_t rows, Reader read, Fingerprints fingerprints);
 
   std::string name;
   /// The first `kHeadRows` rows as numbers and as labels. It has no rows if they cannot be read.
   const TableColumn& head() const;
   /// The labels of all the rows, or null if they were not kept. It costs a pass over them.
   const Labels* whole() const;
+  /// Whether no cell repeats, if that can be told without `whole`.
+  bool is_surely_distinct() const;
   /// Whether the caller's type for it is a date or a time. Never so in a file.
   bool is_dated() const { return head().is_dated; }
 
@@ -39,6 +44,7 @@ class OtherColumn {
 
   size_t rows_;
   Reader read_;
+  Fingerprints fingerprints_;
   std::shared_ptr<const Views> views_ = std::make_shared<Views>();
 };
 

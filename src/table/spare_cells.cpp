@@ -37,11 +37,23 @@ void SpareCells::fill_down(size_t cell, size_t row, size_t end) {
 std::vector<OtherColumn> SpareCells::finish() const {
   std::vector<OtherColumn> others;
   for (const std::shared_ptr<Spare>& spare : spares_) {
-    others.emplace_back(spare->name, rows_, [spare](size_t rows, bool with_numbers) {
-      return spare->read(rows, with_numbers);
-    });
+    others.emplace_back(
+        spare->name, rows_,
+        [spare](size_t rows, bool with_numbers) { return spare->read(rows, with_numbers); },
+        [spare] { return spare->hashes_of_runs(); });
   }
   return others;
+}
+
+std::vector<double> SpareCells::Spare::hashes_of_runs() const {
+  std::vector<double> hashes(merges.empty() ? runs.size() : 0);
+  std::string_view rest = text;
+  for (size_t run = 0; run < hashes.size(); ++run) {
+    const size_t hash = std::hash<std::string_view>()(rest.substr(0, runs[run].bytes));
+    hashes[run] = static_cast<double>(static_cast<int64_t>(hash));
+    rest.remove_prefix(runs[run].bytes);
+  }
+  return hashes;
 }
 
 std::optional<TableColumn> SpareCells::Spare::read(size_t rows, bool with_numbers) const {

@@ -50,6 +50,7 @@ class SpareCells {
              std::equal(next.rbegin(), next.rend(), text.rbegin());
     }
     std::optional<TableColumn> read(size_t rows, bool with_numbers) const;
+    std::vector<double> hashes_of_runs() const;
 
     size_t cell;
     std::string name;

@@ -93,10 +93,9 @@ Choice Estimation::interval(const std::string& name) {
 void Estimation::warn_of_diagnosis(const Result& result, Warnings& warnings) {
   const bool has_auto = settings_.asks_for("auto");
   if (diagnosis_.extreme) {
-    using enum IntervalPlan::Recipe;
-    const auto recipe = has_auto ? choose_interval(facts()).recipe : ranks;
-    if (recipe != student && recipe != inverted_test)
-      warn_of_extreme(*diagnosis_.extreme, has_auto, result, warnings);
+    const bool assumes_normality =
+        has_auto && choose_interval(facts()).recipe == IntervalPlan::Recipe::student;
+    if (!assumes_normality) warn_of_extreme(*diagnosis_.extreme, has_auto, result, warnings);
   }
   if (diagnosis_.heavy_tail) warn_of_heavy_tail(*diagnosis_.heavy_tail, has_auto, result, warnings);
   warn_of_series(diagnosis_.pattern,

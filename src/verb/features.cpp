@@ -19,9 +19,9 @@ namespace {
 
 using State = FeatureOutcome::State;
 
-class Matrix {
+class SampleValues {
  public:
-  Matrix(const FeatureTable& table, const Samples& samples) : samples_(samples) {
+  SampleValues(const FeatureTable& table, const Samples& samples) : samples_(samples) {
     for (const Row row : samples.rows) columns_.push_back(table.samples[row].data());
   }
 
@@ -181,7 +181,7 @@ Record features(const Data& matrix, const Options& options) {
   }
 
   normalise(table, samples, job);
-  const Matrix cells(table, samples);
+  const SampleValues cells(table, samples);
   const size_t size = table.features.size() * table.samples.size();
   // By default a lone feature can reach q = 0.02.
   const ManyTests tests{cells.labelling(),

@@ -129,6 +129,7 @@ std::optional<std::string> settle_repeated_units(std::span<const GroupRows> grou
   std::vector<std::pair<std::string, Nesting>> found;
   for (const OtherColumn* column : groups[0].clues.unused()) {
     if (!names_unit(column->name) || holds_measurements(column->head())) continue;
+    if (&groups.back().clues == &groups[0].clues && column->is_surely_distinct()) continue;
     const Nesting nesting(groups, column->name);
     const bool pairs_groups = rule.compares_groups && 10 * nesting.shared >= nesting.units;
     // A column that only names the groups again, or the whole study, has no units to speak of.

@@ -25,7 +25,9 @@ bool is_at_floor(const TestOutcome& outcome, const Test& test) {
 
 Test test_record(const TestOutcome& outcome, const TestSettings& settings, double null) {
   constexpr std::array kAlternatives = {"two-sided", "less", "greater"};
-  const bool doubled = settings.doubled || outcome.is_doubled;
+  constexpr std::array kRules = {"absolute", "doubled", "probability"};
+  const auto rule = settings.doubled ? TestOutcome::Rule::doubled : outcome.rule;
+  const bool doubled = rule == TestOutcome::Rule::doubled;
   std::vector<double> finite = outcome.null_sample;
   std::erase_if(finite, [](double x) { return !std::isfinite(x); });
   return {.method = outcome.method,
@@ -33,7 +35,7 @@ Test test_record(const TestOutcome& outcome, const TestSettings& settings, doubl
           .statistic = outcome.statistic,
           .null = null,
           .alternative = kAlternatives[static_cast<size_t>(settings.alternative)],
-          .two_sided = doubled ? "doubled" : "absolute",
+          .two_sided = kRules[static_cast<size_t>(rule)],
           .p = outcome.p.p(settings.alternative, doubled),
           .p_less = outcome.p.less,
           .p_greater = outcome.p.greater,
@@ -114,10 +116,13 @@ std::optional<std::string> disagreement(const Result& result) {
 }
 
 std::string test_phrase(const Test& test) {
-  const std::string sides = test.alternative == "two-sided"
-                                ? (test.two_sided == "doubled" ? "two-sided, twice the smaller tail"
-                                                               : "two-sided, by absolute value")
-                                : "one-sided, " + test.alternative;
+  const char* rule = test.two_sided == "doubled"       ? "twice the smaller tail"
+                     : test.two_sided == "probability" ? "by the tables' probabilities"
+                                                       : "by absolute value";
+  const std::string sides = test.alternative == "two-sided" ? fmt::format("two-sided, {}", rule)
+                                                            : "one-sided, " + test.alternative;
+  if (test.method == "expansion")
+    return fmt::format("an expansion of the exact distribution of the counts ({})", sides);
   if (test.method == "inversion")
     return fmt::format("inverting the {} ({})", test.statistic_name, sides);
   const std::string kind = test.method == "signs" ? "sign-flip" : test.method;

@@ -6,6 +6,7 @@
 #include "procedure/inverted_limits.hpp"
 #include "route/observed.hpp"
 #include "support/fail.hpp"
+#include "support/text.hpp"
 
 namespace restrap {
 namespace {
@@ -28,7 +29,8 @@ Testing::Testing(const Inquiry& inquiry, Estimation& estimation, double null)
       plan_(choose_test(estimation.facts())),
       run_{inquiry.key.child(Branch::test), inquiry.settings.resamples, inquiry.wishes.exactness,
            inquiry.workers} {
-  if (!plan_.refusal.empty()) fail("{}", plan_.refusal);
+  if (!plan_.refusal.empty())
+    fail("{}: {}", printable(question_.definition.formula()), plan_.refusal);
   estimation.set_test_limits([this] { return limits_for_auto(); });
   if (!inquiry.wishes.asks_for_inversion || !question_.definition.traits().is_location()) return;
   const bool can_shift = question_.effect == Effect::difference ||
@@ -39,7 +41,7 @@ Testing::Testing(const Inquiry& inquiry, Estimation& estimation, double null)
                                  ? studentized_method(bootstrap, kPlainScale)
                                  : basic_limits(bootstrap.distribution(), bootstrap.estimate()));
   } else if (can_shift && (plan_.recipe == Kind::signs || may_be_permuted(estimation.facts()))) {
-    estimation.set_inversion(searched_limits(plan_.stat, Sides::equal_tails));
+    estimation.set_inversion(searched_limits());
   }
 }
 
@@ -86,8 +88,8 @@ TestOutcome Testing::by_bootstrap() {
   const bool is_series = estimation_.diagnosis().pattern.is_series;
   TestOutcome outcome = bootstrap_test(is_series ? estimation_.for_auto() : estimation_.leading(),
                                        null_, plan_.stat == TestStat::studentized);
-  outcome.is_doubled =
-      plan_.sides == Sides::equal_tails && inquiry_.settings.confidence.tails() == 2;
+  if (plan_.sides == Sides::equal_tails && inquiry_.settings.confidence.tails() == 2)
+    outcome.rule = TestOutcome::Rule::doubled;
   return outcome;
 }
 
@@ -105,12 +107,14 @@ TestOutcome Testing::by_permutation() {
     return outcome;
   }
   TestRun run = run_;
-  if (auto_is(Way::permutation_margin)) run.kept = std::max(run.kept, run.resamples);
+  if (auto_is(Way::permutation_t)) run.kept = std::max(run.kept, run.resamples);
   TestOutcome outcome = turned(run_permutation(test, run));
   // Such arrangements do not centre on 0, so the size of the statistic says nothing.
   const Structure& structure = estimation_.facts().structure;
-  outcome.is_doubled = (structure.is_reweighted && !traits.is_location()) ||
-                       (traits.depends_on_size() && structure.fewest_units != structure.most_units);
+  if ((structure.is_reweighted && !traits.is_location()) ||
+      (traits.depends_on_size() && structure.fewest_units != structure.most_units)) {
+    outcome.rule = TestOutcome::Rule::doubled;
+  }
   return outcome;
 }
 
@@ -153,37 +157,34 @@ const ShiftedMeans& Testing::shifted_means() {
 
 Limits Testing::limits_for_auto() {
   const IntervalPlan plan = choose_interval(estimation_.facts());
-  if (plan.recipe == Way::permutation_margin) {
+  if (plan.recipe == Way::permutation_t) {
     const bool uses_logs = question_.effect == Effect::ratio && question_.estimate > 0;
-    const double error = plan_.stat == TestStat::studentized ? estimation_.for_auto().analytic_error()
-                                                            : (uses_logs ? question_.estimate : 1);
-    Limits limits = pivot_limits(outcome().null_sample, question_.estimate, error,
-                                       uses_logs ? kLogScale : kPlainScale, plan.sides);
+    Limits limits = pivot_limits(outcome().null_sample, question_.estimate,
+                                 estimation_.for_auto().analytic_error(),
+                                 uses_logs ? kLogScale : kPlainScale, plan.sides);
     const bool is_whole = outcome().exact && outcome().arrangements->value <=
                                                  static_cast<double>(outcome().null_sample.size());
     if (!is_whole) return limits;
     return [limits](double p) { return Limit{limits(p).value}; };
   }
-  if (!question_.definition.traits().is_mean())
-    return searched_limits(TestStat::studentized, plan.sides);
   const ShiftedMeans& means = shifted_means();
   return inverted_limits([&means](double null) { return means.outcome(null).p; }, contrast_,
                          scale_for_search(contrast_, contrast_error_), plan.sides);
 }
 
-// A ratio is searched for by its log.
-Limits Testing::searched_limits(TestStat stat, Sides sides) const {
+// The interval named inversion runs the test itself for each value. A ratio is sought by its log.
+Limits Testing::searched_limits() const {
   TestRun run = run_;
   run.seconds /= 30;  // the search runs the test many times
   run.kept = 0;
-  const auto shifted = [this, stat, run](double shift) {
-    return turned(run_permutation(permutation(hypothesis(stat, shift)), run)).p;
+  const auto shifted = [this, run](double shift) {
+    return turned(run_permutation(permutation(hypothesis(plan_.stat, shift)), run)).p;
   };
   const bool is_ratio = question_.effect == Effect::ratio;
   const double estimate = question_.estimate;
   const double centre = is_ratio ? std::log(estimate) : estimate;
   const double error = estimation_.leading().analytic_error() / (is_ratio ? estimate : 1);
-  Limits limits = inverted_limits(shifted, centre, scale_for_search(centre, error), sides);
+  Limits limits = inverted_limits(shifted, centre, scale_for_search(centre, error));
   if (!is_ratio) return limits;
   return [limits](double p) {
     const Limit limit = limits(p);

@@ -32,7 +32,7 @@ class Testing {
   bool auto_is(IntervalPlan::Recipe recipe) const;
   const ShiftedMeans& shifted_means();
   Limits limits_for_auto();
-  Limits searched_limits(TestStat stat, Sides sides) const;
+  Limits searched_limits() const;
 
   const Inquiry& inquiry_;
   const Question& question_;

@@ -176,14 +176,17 @@ TEST_F(GpuVerbs, WorkWithNoRouteIsRefused) {
   const Numbers counts = cycle(kRows, {1, 2});
   EXPECT_REFUSED(ci(x_, "median", {.device = "cuda"}), "--device cuda", "quantiles");
   EXPECT_REFUSED(ci(x_, "mean", {.block = "circular", .device = "cuda"}), "blocks");
-  EXPECT_REFUSED(ci(autoregressive(500, 0.8, 1), "mean", {.device = "cuda"}), "--independent");
+  EXPECT_REFUSED(
+      ci({{"x", autoregressive(500, 0.8, 1)}, {"t", sequence(500)}}, "mean(x)", {.device = "cuda"}),
+      "--independent");
   EXPECT_REFUSED(ci(x_, "mean", {.subsample = 20, .device = "cuda"}), "subsamples");
   EXPECT_REFUSED(ci({{"x", x_}, {"n", counts}}, "mean(x)", {.counts = "n", .device = "cuda"}),
                  "--counts");
   EXPECT_REFUSED(ci(x_, "mean", {.interval = {"double"}, .resamples = 64, .device = "cuda"}),
                  "double");
-  EXPECT_REFUSED(test(table(), "cor(x, y)", {.interval = {"none"}, .device = "cuda"}),
-                 "permutation test");
+  EXPECT_REFUSED(
+      test(table(), "cor(x, y)", {.interval = {"none"}, .method = "permute", .device = "cuda"}),
+      "permutation test");
   EXPECT_REFUSED(jackknife(x_, "mean", {.device = "cuda"}), "jackknife");
   EXPECT_REFUSED(regress(table(), "y ~ x", {.device = "cuda"}), "regress");
 }

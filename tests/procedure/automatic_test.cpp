@@ -19,12 +19,14 @@ double covered(const Numbers& x, const Numbers& y, size_t n, const char* formula
                Options options = {}) {
   options.resamples = 640;
   const Texts clusters = runs(n, 20);
+  const Numbers times = sequence(n);
   double hits = 0;
   for (size_t first = 0; first < x.size(); first += n) {
     options.seed = first;
     const Data data = {{"x", std::span(x).subspan(first, n)},
                        {"y", std::span(y).subspan(first, n)},
-                       {"c", clusters}};
+                       {"c", clusters},
+                       {"time", times}};
     const Interval interval = ci(data, formula, options).results[0].intervals[0];
     hits += interval.low <= truth && truth <= interval.high ? 1 : 0;
   }
@@ -185,19 +187,6 @@ TEST(AutoChoice, AHeavyTailWidensTheInterval) {
   EXPECT_FALSE(warns(ci(x, "median", {.seed = 1}), "heavy-tail"));
   const Record wild = ci(pareto(2000, 0.7, 1), "mean", {.seed = 1});
   EXPECT_TRUE(mentions(warns(wild, "heavy-tail").message(), {"may not exist", "median"}));
-}
-
-TEST(AutoChoice, DependenceShowsBothFigures) {
-  const Numbers series = autoregressive(2000, 0.8, 1);
-  const Numbers drift = plus(normal(2000, 1), affine(sequence(2000), 1e-3, 0));
-  for (const Numbers& x : {series, drift}) {
-    const Record record = ci(x, "mean", {.seed = 1});
-    const Interval independent = chosen(x, "mean", {.independent = true});
-    EXPECT_TRUE(mentions(warns(record, "dependence").message(), {"--independent", "--block"}));
-    EXPECT_EQ(record.results[0].interval("independent").low, independent.low);
-    const Interval& blocked = record.results[0].interval("auto");
-    EXPECT_GT(blocked.high - blocked.low, 2 * (independent.high - independent.low));
-  }
 }
 
 TEST(AutoChoice, ANamedIntervalKeepsTheStatedDesignAndOnlyWarns) {

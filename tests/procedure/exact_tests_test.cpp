@@ -97,7 +97,7 @@ TEST(ExactTwoGroups, MeansRanksAndMedians) {
 }
 
 TEST(ExactTwoGroups, AnyOtherFormula) {
-  const auto range = [](const Numbers& x) { return quantile_of(x, 1) - quantile_of(x, 0); };
+  const auto ends = [](const Numbers& x) { return quantile_of(x, 1) + quantile_of(x, 0); };
   const auto trimmed = [](Numbers x) {
     std::sort(x.begin(), x.end());
     return Numbers(x.begin() + std::ssize(x) / 4, x.end() - std::ssize(x) / 4);
@@ -108,7 +108,7 @@ TEST(ExactTwoGroups, AnyOtherFormula) {
       const Record record = problem.compared(formula, {.test_stat = "raw"});
       EXPECT_TRUE(problem.tails(problem.whole, statistic).match(test_of(record))) << formula;
     };
-    expect("max(x) - min(x)", [&](auto& a, auto& b) { return whole_number(range(b) - range(a)); });
+    expect("max(x) + min(x)", [&](auto& a, auto& b) { return whole_number(ends(b) - ends(a)); });
     expect("trimmed_mean(x, 0.25)",
            [&](auto& a, auto& b) { return mean_difference(trimmed(a), trimmed(b)); });
     expect("-mean(x) / 1000", [](auto& a, auto& b) { return mean_difference(b, a); });
@@ -344,7 +344,7 @@ TEST(ExactSigns, OfPairsMatchedByTheirIds) {
       }
       return median_difference(sides[0], sides[1]);
     });
-    EXPECT_TRUE(swapped.match(tested("median", "")));
+    EXPECT_TRUE(swapped.match(tested("median", "raw")));
   });
 }
 
@@ -370,7 +370,8 @@ TEST(ExactPairings, EveryMeasureOfAssociation) {
       const ExactTails tails =
           tails_of_arrangements({0, 1, 2, 3, 4, 5}, strata,
                                 [&](Arranged moved) { return statistic(a, picked(b, moved)); });
-      const Options options = {.strata = {"s"}, .test_stat = stat, .resamples = 64};
+      const Options options = {
+          .strata = {"s"}, .test_stat = stat, .method = "permute", .resamples = 64};
       const Record record = test({{"x", as_typed(problem.whole, problem.offset)},
                                   {"y", y},
                                   {"s", Numbers(strata.begin(), strata.end())}},
@@ -389,8 +390,12 @@ TEST(ExactPairings, EveryMeasureOfAssociation) {
     expect("cor(x, y)", "", a, b, [&](auto& first, auto& second) {
       double squares = 0;
       for (size_t i = 0; i < first.size(); ++i) squares += std::pow(first[i] * second[i], 2);
-      const int64_t sum = products(first, second).top;
-      return Fraction{sum * std::abs(sum), std::llround(squares)};
+      const auto dot = [&](auto& u, auto& v) { return static_cast<double>(products(u, v).top); };
+      const double lengths = std::sqrt(dot(first, first) * dot(second, second));
+      const double r = dot(first, second) / lengths;
+      if (std::abs(r) > 1 - 1e-12) return Fraction{r > 0 ? 1 : -1, 0};
+      return Fraction{r == 0 ? 0
+                             : std::llround(1e7 * std::atanh(r) * lengths / std::sqrt(squares))};
     });
     // With the ties fixed, tau-b is a multiple of the concordant less the discordant pairs.
     expect("kendall(x, y)", "", problem.whole, y, [](auto& first, auto& second) {
@@ -450,8 +455,9 @@ TEST(ExactSeveralGroups, StepDownAgainstTheReference) {
 TEST(ExactSeveralGroups, ManyGroupsLeaveThePoolTogether) {
   const Numbers x = {0, 3, 900, -210, 95, -40, 19, 7};  // the reference, then from the strongest
   const Texts groups = {"r", "r", "a", "b", "c", "d", "e", "f"};
-  const Record record = compare({{"x", x}, {"g", groups}}, "mean(x)",
-                                {.by = "g", .interval = {"none"}, .test_stat = "raw", .seed = 1});
+  const Record record =
+      compare({{"x", x}, {"g", groups}}, "mean(x)",
+              {.by = "g", .ref = "r", .interval = {"none"}, .test_stat = "raw", .seed = 1});
   double expected = 0;
   for (size_t step = 0; step < 6; ++step) {
     const size_t gone = step < 3 ? 0 : step;

@@ -63,7 +63,7 @@ TEST(FigureVerbs, EachHasItsOwnParts) {
   EXPECT_TRUE(mentions(text(ci(data, "mean(y)", options)), {"95% t", "95% bca", "bootstrap"}));
   EXPECT_TRUE(mentions(text(compare(data, "mean(y)", quick("g"))),
                        {"b \u2212 a", "n = 10", "under the null", "observed"}));
-  EXPECT_TRUE(mentions(text(test(data, "cor(x, y)", quick())), {"Against 0", "under the null"}));
+  EXPECT_TRUE(mentions(text(test(data, "mean(y)", quick())), {"Against 0", "under the null"}));
   EXPECT_TRUE(mentions(text(jackknife(data, "mean(y)")), {"estimate without it"}));
   EXPECT_TRUE(mentions(text(regress(data, "y ~ x + g", quick())), {"Coefficients", "\nx\n"}));
   EXPECT_TRUE(mentions(text(cv(data, {"y ~ x"}, {.seed = 1})), {"each fold", "no features"}));

@@ -33,7 +33,7 @@ TEST(ReportGate, SaysWhyInTextAndInTheFigure) {
        std::vector<std::pair<std::string, std::string>>{{"1%", "beyond the limit of 1%"},
                                                         {"50%", "which side of 50%"},
                                                         {"500%", "within the"}}) {
-    Options options = {.by = "g", .seed = 1};
+    Options options = {.by = "g", .ref = "a", .seed = 1};
     options.effect = "percent";
     options.fail_above = limit;
     const Record record = compare(data, "mean", options);

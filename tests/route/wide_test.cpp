@@ -25,19 +25,20 @@ std::vector<Design> designs_of(size_t rows) {
 
 Numbers first_lanes(const LaneValues& lanes) { return {lanes.begin(), lanes.begin() + 2 * kWide}; }
 
-Numbers expect_as_alone(const BoundFormula& bound, bool errors) {
+Numbers expect_as_alone(const Plan& plan, bool errors) {
+  const Part& part = plan.parts()[0];
   Progress progress;
-  Evaluator together(bound.plan(), errors);
-  Evaluator alone(bound.plan(), errors);
-  WideEvaluator evaluate(bound.part(), 0, progress);
-  Draw one(bound.part().design());
-  WideBatch(bound.part().design(), Key(1), progress)
+  Evaluator together(plan, errors);
+  Evaluator alone(plan, errors);
+  WideEvaluator evaluate(part, 0, progress);
+  Draw one(part.design());
+  WideBatch(part.design(), Key(1), progress)
       .for_each({0, 2 * kWide}, [&](size_t first, const WideDraw& draw) {
         evaluate(draw, first, together);
         for (size_t lane = 0; lane < kWide; ++lane) {
           draw.copy_lane(lane, one);
           EXPECT_EQ(one.size, draw.size[lane]);
-          DrawEvaluator()(bound.part(), 0, one, first + lane, alone, progress);
+          DrawEvaluator()(part, 0, one, first + lane, alone, progress);
         }
       });
   together.run();
@@ -58,8 +59,8 @@ TEST(WideRoute, EqualsOneResampleAtATime) {
         for (const std::string& formula : kScans) {
           SCOPED_TRACE(formula + " of " + std::to_string(rows));
           const BoundFormula bound(formula, x, plus(x, integers(rows, 5, 3)), design);
-          expect_as_alone(bound, false);
-          expect_as_alone(bound, true);
+          expect_as_alone(bound.plan(), false);
+          expect_as_alone(bound.plan(), true);
         }
       }
     }
@@ -71,7 +72,8 @@ TEST(WideRoute, GivesTheSameBitsOnEveryInstructionSet) {
   for (const std::string& formula : kScans) {
     Numbers first;
     on_each_target([&] {
-      const Numbers errors = expect_as_alone({formula, x, uniform(70, 2), Design(70)}, true);
+      const Numbers errors =
+          expect_as_alone(BoundFormula(formula, x, uniform(70, 2), Design(70)).plan(), true);
       if (first.empty()) first = errors;
       EXPECT_EQ(errors, first) << formula;
     });
@@ -92,6 +94,23 @@ TEST(WideRoute, AMaskedLeafSeesOnlyItsRows) {
       EXPECT_EQ(values[lane], leaf.value(one));
     }
   });
+}
+
+TEST(WideRoute, TakesTheWeightsOfStrata) {
+  Design design(60);
+  design.strata = {{0, 20}, {20, 60}};
+  for (const std::string& formula : kScans) {
+    SCOPED_TRACE(formula);
+    const Definition definition{Statistic(formula)};
+    const Plan plan(
+        {{{lognormal(60, 1), lognormal(60, 2), repeated({1.6, 0.7}, {20, 40})}, design}},
+        [&](Parts& parts) {
+          parts[0].weigh_by(parts[0].variable(2));
+          return definition.build(parts[0]);
+        });
+    expect_as_alone(plan, false);
+    expect_as_alone(plan, true);
+  }
 }
 
 TEST(WideRoute, DrawsTheBlocksOfTheGeneralRoute) {

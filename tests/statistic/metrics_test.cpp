@@ -162,7 +162,7 @@ TEST(Metrics, ALargeSampleIsTalliedUnlessItsOrderMatters) {
   EXPECT_EQ(record.results[0].n, y.size());
   EXPECT_TRUE(same_distribution(record.results[0].replicates, record.results[1].replicates));
   EXPECT_TRUE(record.warnings.empty());
-  EXPECT_TRUE(warns(ci(data, "accuracy(y, (2 * y - 1) * d > 0)", options), "dependence"));
+  EXPECT_TRUE(warns(ci(data, "accuracy(y, (2 * y - 1) * (d + e) > 0)", options), "dependence"));
 }
 
 TEST(Metrics, AutoDoesNotCallAPerfectScoreCertain) {

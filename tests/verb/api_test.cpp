@@ -45,14 +45,17 @@ TEST(ApiFunctions, NamedColumnsArriveInOrderWithTheirRowsTogether) {
   EXPECT_EQ(result.replicates, Numbers(100, 2));
 }
 
-TEST(ApiFunctions, NaNAndInfinityCountAsUndefined) {
-  for (const double none : {std::nan(""), HUGE_VAL}) {
-    const auto picky = [&](Drawn x) { return mean_of(x) > 7 ? none : mean_of(x); };
+TEST(ApiFunctions, NaNIsLeftOutAndInfinityKeepsItsRank) {
+  const auto result_with = [](double beyond) {
+    const auto picky = [&](Drawn x) { return mean_of(x) > 7 ? beyond : mean_of(x); };
     const Record record = ci(kSmallX, picky, {.resamples = 1000, .seed = 1});
-    EXPECT_GT(record.results[0].undefined, 50U);
-    EXPECT_LE(record.results[0].intervals[0].high, 7);
     EXPECT_TRUE(warns(record, "undefined"));
-  }
+    return record.results[0];
+  };
+  EXPECT_GT(result_with(std::nan("")).undefined, 50U);
+  EXPECT_LE(result_with(std::nan("")).intervals[0].high, 7);
+  EXPECT_EQ(result_with(HUGE_VAL).undefined, 0U);
+  EXPECT_EQ(result_with(HUGE_VAL).intervals[0].high, HUGE_VAL);
 }
 
 TEST(ApiFunctions, RunOnTheCallersThreadUnlessAskedOtherwise) {

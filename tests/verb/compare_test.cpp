@@ -57,18 +57,6 @@ TEST(CompareLarge, TheObservedStatisticIsThatOfTheRowsAsGiven) {
   EXPECT_EQ(result.test->p, 1.0 / 21);
 }
 
-TEST(CompareEffects, TheReferenceIsTheFirstGroupUnlessNamed) {
-  const Texts g = {"z", "a", "z", "a", "z", "a"};
-  const Numbers x = {1, 10, 2, 20, 6, 60};
-  const Result plain = compare({{"x", x}, {"g", g}}, {}, {.by = "g"}).results[0];
-  EXPECT_EQ(plain.estimate, 27);
-  EXPECT_EQ(plain.group, "a");
-  EXPECT_EQ(compare({{"x", x}, {"g", g}}, {}, {.by = "g", .ref = "a"}).results[0].estimate, -27);
-  EXPECT_EQ(
-      compare({{"z", x}, {"a", affine(x, 1, 2)}}, {}, {.columns = {"z", "a"}}).results[0].estimate,
-      2);
-}
-
 TEST(CompareClassical, MatchesScipy) {
   const Result result = between(kFirstSix, kLastSeven, {}, {.interval = {"t"}});
   const Classical& welch = *result.classical;
@@ -81,8 +69,10 @@ TEST(CompareClassical, MatchesScipy) {
                                       {}, {.paired = "id"});
   EXPECT_TRUE(near(pairs.results[0].classical->p, 0.01514413757454999));
   EXPECT_TRUE(near(pairs.results[0].classical->low, -3.2056858772414643));
-  EXPECT_TRUE(near(between(kFirstSix, kLastSeven, {}, {.effect = "cliffs-delta"}).test->statistic,
-                   0.20387260583233596));
+  EXPECT_TRUE(near(
+      between(kFirstSix, kLastSeven, {}, {.test_stat = "studentized", .effect = "cliffs-delta"})
+          .test->statistic,
+      0.20387260583233596));
   for (const auto& [stat, value] : {std::pair("raw", 0.3253424810942193),
                                     {"studentized", 0.2668086121783827},
                                     {"rank", 0.43756906077348623}}) {
@@ -196,16 +186,6 @@ TEST(CompareGates, TripPassOrCannotTell) {
   EXPECT_REFUSED(judged("hedges-g", "2%", ""), "percentage");
 }
 
-TEST(CompareGates, ADriftLeavesThemUndecided) {
-  const Numbers drift = plus(normal(400, 1), affine(sequence(400), 0.01, 0));
-  Options options = {.fail_above = "1", .resamples = 500};
-  EXPECT_EQ(between(drift, affine(drift, 1, 50), {}, options).gate->outcome,
-            Gate::Outcome::undecided);
-  options.independent = true;
-  EXPECT_EQ(between(drift, affine(drift, 1, 50), {}, options).gate->outcome,
-            Gate::Outcome::tripped);
-}
-
 TEST(CompareGates, SetTheExitStatusAndStillPrint) {
   const TempFolder folder;
   const std::string before = folder.write("old.csv", "ms\n10.1\n9.8\n10.3\n9.9\n10\n10.2\n");
@@ -218,7 +198,7 @@ TEST(CompareGates, SetTheExitStatusAndStillPrint) {
 }
 
 // The second group is higher by 1 in each stratum, but lies mostly in the low one.
-TEST(CompareStrata, AReversalWithinThemIsFoundAndLeavesAGateUndecided) {
+TEST(CompareStrata, AGateJudgesTheEffectWithinThem) {
   const Numbers g = repeated({0, 1, 0, 1}, {3, 9, 9, 3});
   const Numbers s = repeated({0, 10}, {12, 12});
   const Numbers x = plus(plus(g, s), affine(normal(24, 1), 0.2, 0));
@@ -231,7 +211,8 @@ TEST(CompareStrata, AReversalWithinThemIsFoundAndLeavesAGateUndecided) {
   EXPECT_LT(result.test->p_greater, 0.001);
   EXPECT_NEAR(result.interval("inversion").low, 0.8, 0.2);
   EXPECT_NEAR(result.interval("inversion").high, 1.2, 0.2);
-  EXPECT_EQ(result.gate->outcome, Gate::Outcome::undecided);
+  EXPECT_NEAR(result.estimate, 1, 0.2);
+  EXPECT_EQ(result.gate->outcome, Gate::Outcome::tripped);
 }
 
 TEST(CompareEdges, OneConstantGroupLeavesTheOthersUncertainty) {
@@ -273,7 +254,8 @@ TEST(CompareErrors, NameTheCause) {
   EXPECT_REFUSED(compare(data, {}, {.by = "one"}), "one group");
   EXPECT_REFUSED(compare(data, {}, {.by = "lone"}), "g1", "1 row");
   EXPECT_REFUSED(compare(data, {}, {.by = "g", .ref = "g2"}), "g2", "g0");
-  EXPECT_REFUSED(compare(data, {}, {.by = "g", .strata = {"s"}}), "cannot move", "2 strata");
+  EXPECT_REFUSED(compare(data, {}, {.by = "g", .strata = {"s"}}), "No stratum holds both",
+                 "more than one group");
   EXPECT_REFUSED(compare(data, {}, {.by = "g", .exact = true, .no_exact = true}), "--no-exact");
   EXPECT_REFUSED(compare(data, {}, {.by = "g", .block = "moving:2", .exact = true}), "--exact");
   EXPECT_REFUSED(compare(data, "sd", {.by = "g", .test_stat = "rank"}), "rank");

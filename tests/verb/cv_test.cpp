@@ -278,10 +278,10 @@ TEST(CvRefusals, NameTheColumnsThatAllowNoFit) {
   const Numbers sum = plus(a, b);
   const Numbers y = normal(30, 3);
   Texts site(30, "north");
-  site[4] = "island";
+  site[4] = "outpost";
   const Data data = {{"y", y}, {"a", a}, {"b", b}, {"sum", sum}, {"site", site}};
   EXPECT_REFUSED(cv(data, {"y ~ a + b + sum"}), "collinear", "a, b, sum");
-  EXPECT_REFUSED(cv(data, {"y ~ a + site"}), "site[island]", "never varies");
+  EXPECT_REFUSED(cv(data, {"y ~ a + site"}), "site[outpost]", "never varies");
   EXPECT_REFUSED(cv(data, {"a > 0 ~ a + y"}), "separate", "a");
   EXPECT_REFUSED(cv(data, {"site ~ a"}, {.model = {"ridge"}}), "one class");
   EXPECT_TRUE(std::isfinite(cv(data, {"y ~ ."}, {.model = {"ridge"}}).results[0].estimate));

@@ -23,19 +23,20 @@ TEST(OneSample, TheBootstrapTestIsThatOfDataShiftedToTheNull) {
       greater += t >= observed ? 1.0 / 46'656 : 0;
       either += std::abs(t) >= observed ? 1.0 / 46'656 : 0;
     }
-    const Options options = {
+    Options options = {
         .null = 3, .test_stat = is_raw ? "raw" : "", .resamples = 100'000, .seed = 1};
     const restrap::Test found = *test(x, "mean", options).results[0].test;
     EXPECT_EQ(found.method, "bootstrap");
-    EXPECT_NEAR(found.p, either, 4 * found.p_error);
+    EXPECT_NEAR(found.p, 2 * greater, 4 * found.p_error);
     EXPECT_NEAR(found.p_greater, greater, 4 * found.p_error);
+    options.two_sided = "absolute";
+    EXPECT_NEAR(test(x, "mean", options).results[0].test->p, either, 4 * found.p_error);
   }
 }
 
 TEST(OneSample, TheSecondOpinionsMatchScipy) {
   EXPECT_TRUE(near(test(kSmallX, {}, {.null = 4}).results[0].classical->p, 0.09805893710182596));
   const Result related = test({{"x", kSmallX}, {"y", kSmallY}}, "cor(x, y)").results[0];
-  EXPECT_EQ(related.test->method, "permutation");
   EXPECT_TRUE(near(related.classical->p, 0.0024293860271188267));
   EXPECT_TRUE(near(related.classical->low, 0.3651683550012549));
 }

@@ -251,7 +251,8 @@ TEST(Regress, AResampleThatLacksACategoryLosesOnlyThatCoefficient) {
 TEST(Regress, AutoResamplesBlocksOfASeriesThatNobodyDeclared) {
   const Numbers x = autoregressive(600, 0.85, 1);
   const Numbers y = plus(x, autoregressive(600, 0.85, 2));
-  const Record found = regress({{"x", x}, {"y", y}}, "y ~ x", {.resamples = 500, .seed = 1});
+  const Record found =
+      regress({{"x", x}, {"y", y}, {"day", sequence(600)}}, "y ~ x", {.resamples = 500, .seed = 1});
   const Record vouched =
       regress({{"x", x}, {"y", y}}, "y ~ x", {.independent = true, .resamples = 500, .seed = 1});
   EXPECT_TRUE(warns(found, "dependence"));

@@ -204,7 +204,26 @@ def test_other_verbs_and_correlated_rows_are_refused(table):
         restrap.ci(dd.from_pandas(table, npartitions=2), device="cuda")
     with pytest.raises(restrap.Error, match="ci and compare"):
         restrap.regress(partitioned(table), "y ~ x")
-    series = partitioned(table.x.rolling(20, min_periods=1).mean())
+    smooth = table.x.rolling(20, min_periods=1).mean()
+    series = partitioned(smooth.to_frame().assign(day=np.arange(4000)))
     with pytest.raises(restrap.Error, match="correlated"):
-        restrap.ci(series)
-    assert restrap.ci(series, independent=True).n == 4000
+        restrap.ci(series, "mean(x)")
+    assert restrap.ci(series, "mean(x)", independent=True).n == 4000
+    with pytest.warns(restrap.RestrapWarning, match="dependence"):
+        assert restrap.ci(partitioned(smooth)).n == 4000
+
+
+def test_the_effect_is_within_strata_and_against_the_controls(table, rng):
+    table["arm"] = np.where(rng.random(4000) < 0.2 + 0.3 * table.site, "active", "placebo")
+    options = {"by": "arm", "strata": "site", "independent": True, "seed": 1}
+    found = restrap.compare(partitioned(table), "mean(y)", **options)
+    assert found.groups[0].label == "placebo"
+    assert_alike(found, restrap.compare(table, "mean(y)", **options))
+
+
+def test_users_that_repeat_within_the_groups_are_resampled_whole(table):
+    frame = dd.from_pandas(table[["x", "user", "cohort"]], npartitions=2)
+    found = restrap.compare(frame, "mean(x)", by="cohort", seed=1)
+    named = restrap.compare(frame, "mean(x)", by="cohort", cluster="user", seed=1)
+    assert (found.low, found.high) == (named.low, named.high)
+    assert "user" in " ".join(found.notes)

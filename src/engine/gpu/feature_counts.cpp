@@ -27,9 +27,9 @@ std::vector<gpu::FeatureTile> describe_tiles(const FeatureJob& job, const Worker
 }
 
 // The tiles on the GPU: all of them if they fit, and otherwise those last asked for.
-class Matrix {
+class ValuesOnGpu {
  public:
-  Matrix(const FeatureJob& job, size_t room, const Workers& workers)
+  ValuesOnGpu(const FeatureJob& job, size_t room, const Workers& workers)
       : job_(job),
         samples_(job.labelling.labels.size()),
         most_(std::max<size_t>(1, room / (samples_ * sizeof(Eight) + sizeof(gpu::FeatureTile)))),
@@ -78,7 +78,7 @@ class Matrix {
 std::vector<FeatureCounts> count_features_on_gpu(const FeatureJob& job, const Workers& workers) {
   Gpu& gpu = *workers.gpu();
   const size_t room = gpu.room() / 4;
-  Matrix matrix(job, room, workers);
+  ValuesOnGpu matrix(job, room, workers);
   GpuLabels labels(job.labelling, job.key, job.count, gpu);
   GpuArray<double> largest(gpu);
   GpuArray<gpu::Tally> tallies(gpu);

@@ -1,0 +1,20 @@
+# Reading the standard headers, and instantiating their templates, costs more than compiling a file.
+# So each folder is compiled as one unit, and private names must differ within a folder.
+# -DCMAKE_UNITY_BUILD=OFF compiles files one by one, which is quicker after an edit of one.
+function(compile_by_folder target)
+  if(DEFINED CMAKE_UNITY_BUILD AND NOT CMAKE_UNITY_BUILD)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    # Highway includes a kernel's file again for each instruction set, so it stands alone.
+    file(STRINGS ${source} is_vector_code REGEX "HWY_TARGET_INCLUDE" LIMIT_COUNT 1)
+    cmake_path(GET source PARENT_PATH folder)
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${folder})
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    if(NOT is_vector_code)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    endif()
+  endforeach()
+endfunction()
