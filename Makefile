@@ -73,7 +73,7 @@ bench: python build/venv/bench
 
 coverage: build/release/Makefile build/venv/bench
 	@$(call BUILD,build/release,restrap_command)
-	build/venv/bin/python bench/run.py $(or $(ONLY),coverage_intervals coverage_models)
+	build/venv/bin/python bench/run.py $(or $(ONLY),coverage_intervals power coverage_models)
 
 clean:
 	rm -rf build

@@ -142,7 +142,7 @@ def two_groups(n: int) -> Iterator[Corner]:
     yield compared(
         "Cliff's delta",
         "mean(x)",
-        "effect=cliffs-delta",
+        "effect=cliffs-delta test-stat=studentized",
         lambda data, count: scipy_test(
             groups_of(data),
             lambda a, b: stats.brunnermunzel(a, b, axis=-1).statistic,
@@ -238,14 +238,14 @@ def one_sample(n: int) -> Iterator[Corner]:
         signs = by_flips(formula) if n > 7 else partial(every_flip, formula)
         yield tested(formula, "null=1.5 method=signs", signs, n)
     correlation = either(correlations, by_coin("independence_test(y ~ x)"))
-    yield tested("cor(x, y)", "", correlation, n)
-    yield tested("spearman(x, y)", "", correlation, n)
+    yield tested("cor(x, y)", "test-stat=studentized", correlation, n)
+    yield tested("spearman(x, y)", "test-stat=studentized", correlation, n)
 
     def kendalls(data: Data, count: int) -> Peers:
         x, y = data.columns["x"], data.columns["y"]
         return scipy_test([x], lambda moved: kendall(moved, y), "pairings", count)
 
-    yield tested("kendall(x, y)", "", kendalls, n)
+    yield tested("kendall(x, y)", "test-stat=raw", kendalls, n)
 
 
 def screened(

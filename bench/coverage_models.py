@@ -160,7 +160,7 @@ def clustered(rng: np.random.Generator) -> Columns:
 
 def serial(rng: np.random.Generator) -> Columns:
     x, noise = lfilter([0.6], [1, -0.8], rng.normal(size=(2, 350)))[:, 50:]
-    return {"y": x + noise, "x": x}
+    return {"y": x + noise, "x": x, "t": np.arange(300.0)}
 
 
 def two_classes(rng: np.random.Generator) -> Columns:
@@ -178,7 +178,7 @@ def regression() -> None:
     report("the same, wild", regression_trial(fanning, "--method", "wild"))
     report("12 unequal clusters, wild", regression_trial(clustered, "--cluster", "firm"))
     report("the same, pairs", regression_trial(clustered, "--cluster", "firm", "--method", "pairs"))
-    report("300 rows of AR(1) at 0.8, no design given", regression_trial(serial))
+    report("300 dated rows of AR(1) at 0.8, no design given", regression_trial(serial))
     report("60 rows, logistic, pairs", regression_trial(two_classes))
 
 
