@@ -59,7 +59,7 @@ set(restrap_libraries Highway Random123 Boost fmt libcsv fast_float json Eigen u
   Expat)
 list(TRANSFORM restrap_libraries PREPEND restrap_deps::)
 target_link_libraries(restrap PRIVATE Threads::Threads ${restrap_libraries})
-set_source_files_properties(src/verb/job.cpp PROPERTIES
+set_source_files_properties(src/method/run.cpp PROPERTIES
   COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
 
 include(cmake/Unity.cmake)

@@ -85,6 +85,7 @@ int run(const Arguments& arguments) {
 int main(int count, char** words) {
   restrap::cli::exit_on_interrupt();
   restrap::cli::limit_memory_to_what_there_is();
+  restrap::cli::keep_freed_memory();
   std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends it quietly, whatever the parent had set
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like a full disk
   try {

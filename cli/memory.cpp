@@ -1,4 +1,5 @@
 #include "memory.hpp"
+#include <cstdlib>
 
 #include <sys/resource.h>
 #include <sys/sysinfo.h>
@@ -20,6 +21,13 @@ void limit_memory_to_what_there_is() {
   limit.rlim_cur = std::min(limit.rlim_cur, most);
   setrlimit(RLIMIT_DATA, &limit);
 #endif
+}
+
+// glibc raises its thresholds to the largest block freed so far: see M_MMAP_THRESHOLD in
+// mallopt(3). This one is never touched, so it costs no memory.
+void keep_freed_memory() {
+  void* volatile block = std::malloc(size_t{31} << 20U);
+  std::free(block);
 }
 
 MemoryWatch guard_container_memory(int status) {

@@ -19,7 +19,7 @@ Sample extract(const Sample& sample, std::span<const PerLane<Row>> picks, size_t
     strata.push_back({begin, end});
   }
   Sample picked = of_units(sample, std::move(units), std::move(strata));
-  picked.design.subsample = 0;
+  picked.design.scheme.subsample = 0;
   picked.design.extracted_from = sample.design.units();
   return picked;
 }
@@ -32,12 +32,12 @@ bool Extracts::pay(const Plan& plan, bool errors) {
   double extracted = errors ? 5000 : 2000;
   for (const Part& part : plan.parts()) {
     const Design& design = part.design();
-    if (design.subsample == 0 || part.kind() == Leaf::Kind::opaque) return false;
+    if (design.scheme.subsample == 0 || part.kind() == Leaf::Kind::opaque) return false;
     const auto rows = static_cast<double>(design.rows);
     const bool needs_ranking = part.quantiles_of_one_variable().empty();
     extracted += (needs_ranking ? 20 : 8) * rows * static_cast<double>(design.subsample_size()) /
                  static_cast<double>(design.units());
-    if (errors && design.blocks) {
+    if (errors && design.scheme.blocks) {
       in_place += 4 * rows;
     } else if (part.leaves_if_all<SumLeaf>().empty()) {
       in_place += (errors ? 0.7 : 0.2) * rows;

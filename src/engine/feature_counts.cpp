@@ -13,7 +13,7 @@ std::vector<FeatureCounts> count_features(const FeatureJob& job, const Workers& 
   if (workers.gpu() != nullptr) return count_features_on_gpu(job, workers);
 
   // Longer blocks pay less for each tile's tables. Their length does not change the counts.
-  const uint64_t batches = (job.count + kLanes - 1) / kLanes;
+  const uint64_t batches = batches_of(job.count);
   const uint64_t threads = width_of(workers);
   const uint64_t blocks = (batches + 80 * threads - 1) / (80 * threads) * threads;
   const uint64_t length = (batches + blocks - 1) / blocks * kLanes;

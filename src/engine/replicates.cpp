@@ -108,7 +108,7 @@ Replicates resample(const Plan& plan, const Key& key, size_t count, bool errors,
       samples.empty() ? plan : reshaped.emplace(std::move(samples), plan.recipe());
 
   Replicates replicates{std::vector<double>(count), std::vector<double>(errors ? count : 0)};
-  const size_t batches = (count + kLanes - 1) / kLanes;
+  const size_t batches = batches_of(count);
   if (workers.gpu() != nullptr) {
     fill_on_gpu(cheapest, key, batches, workers, replicates);
   } else {

@@ -10,7 +10,7 @@ namespace restrap {
 
 std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key, uint64_t count,
                                const Workers& workers, std::span<const std::span<double>> kept) {
-  const uint64_t batches = (count + kLanes - 1) / kLanes;
+  const uint64_t batches = batches_of(count);
   const uint64_t per_job = std::clamp<uint64_t>(batches / 256, 1, 256);
   const double work = 8 * visit.nanoseconds;  // in rows of a bootstrap
   workers.progress().expect(work * static_cast<double>(count));

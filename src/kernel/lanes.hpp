@@ -15,6 +15,8 @@ struct Batch {
   size_t lanes;
 };
 
+inline size_t batches_of(size_t replicates) { return batches_of(replicates); }
+
 template <class T>
 struct alignas(64) PerLane : std::array<T, kLanes> {};
 

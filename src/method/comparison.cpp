@@ -152,7 +152,7 @@ std::vector<Sample> Comparison::samples(const Definition& definition) const {
   if (!weights.empty() && all[0].design.clustered() && definition.traits().is_mean())
     level_strata(all, {arms[0].strata, arms[1].strata});
   for (Sample& sample : all) {
-    if (sample.design.subsample > 0) sample = expand_counts(sample);
+    if (sample.design.scheme.subsample > 0) sample = expand_counts(sample);
   }
   return all;
 }
@@ -221,7 +221,7 @@ std::shared_ptr<const Plan> Comparison::plan_of_group(const Definition& definiti
   Sample sample = arms[group].sample;
   if (weights.empty()) return plan_for(definition, std::move(sample));
   sample.columns.push_back(weights[group]);
-  sample.design.subsample = 0;
+  sample.design.scheme.subsample = 0;
   return std::make_shared<const Plan>(std::vector{std::move(sample)}, [&definition](Parts& parts) {
     parts[0].weigh_by(parts[0].variable(definition.arguments().size()));
     return definition.build(parts[0]);
@@ -230,7 +230,7 @@ std::shared_ptr<const Plan> Comparison::plan_of_group(const Definition& definiti
 
 std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample) {
   std::vector<Sample> samples;
-  samples.push_back(sample.design.subsample > 0 ? expand_counts(sample) : std::move(sample));
+  samples.push_back(sample.design.scheme.subsample > 0 ? expand_counts(sample) : std::move(sample));
   return std::make_shared<const Plan>(std::move(samples),
                                       [&](Parts& parts) { return definition.build(parts[0]); });
 }

@@ -18,7 +18,7 @@ enum class GroupLayout : uint8_t {
 };
 
 /// How the data came to be.
-struct Structure {
+struct DesignFacts {
   GroupLayout grouping = GroupLayout::one;
   bool has_strata = false;
   bool is_reweighted = false;  ///< to the same shares of the strata
@@ -64,13 +64,8 @@ struct Findings {
 
 enum class OneSampleMethod : uint8_t { bootstrap, signs, permute };
 
-/// What the user asked for.
-struct Wishes {
-  Effect effect = Effect::difference;  ///< never a percentage, which is a ratio in other units
-  Confidence confidence{};
-  bool names_interval = false;  ///< the first is not auto
-  bool asks_for_inversion = false;
-  bool null_is_no_effect = true;
+/// What the user asked of a test.
+struct TestWishes {
   std::optional<Sides> sides{};
   std::optional<TestStat> stat{};
   Exactness exactness = Exactness::if_cheap;
@@ -79,9 +74,20 @@ struct Wishes {
   std::string stated{};
 };
 
+/// All that the user asked for.
+struct Wishes : TestWishes {
+  Effect effect = Effect::difference;  ///< never a percentage, which is a ratio in other units
+  Confidence confidence{};
+  bool names_interval = false;  ///< the first is not auto
+  bool asks_for_inversion = false;
+  bool null_is_no_effect = true;
+
+  void add(const TestWishes& of_test) { TestWishes::operator=(of_test); }
+};
+
 struct Facts {
   Traits traits;
-  Structure structure{};
+  DesignFacts design{};
   Findings findings{};
   Wishes wishes{};
 };

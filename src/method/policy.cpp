@@ -39,9 +39,9 @@ Plan first_of(const Rule<Plan, Of> (&rules)[kRows], const Of& facts) {
 
 // The terms that the rows use.
 
-bool compares(const Facts& f) { return f.structure.grouping != GroupLayout::one; }
-bool is_apart(const Facts& f) { return f.structure.grouping == GroupLayout::independent; }
-bool is_paired(const Facts& f) { return f.structure.grouping == GroupLayout::paired; }
+bool compares(const Facts& f) { return f.design.grouping != GroupLayout::one; }
+bool is_apart(const Facts& f) { return f.design.grouping == GroupLayout::independent; }
+bool is_paired(const Facts& f) { return f.design.grouping == GroupLayout::paired; }
 bool is_smooth(const Facts& f) { return f.traits.smoothness == Smoothness::smooth; }
 bool is_function(const Facts& f) { return f.traits.smoothness == Smoothness::opaque; }
 bool is_stated(const Facts& f) { return !f.wishes.stated.empty(); }
@@ -54,18 +54,18 @@ bool is_shift(const Facts& f) {
   return f.traits.is_location() && is_difference(f) && !is_proportion(f);
 }
 bool ranks_scores(const Facts& f) { return is_cliffs(f) || f.traits.ranks_scores; }
-bool is_unequal(const Facts& f) { return f.structure.fewest_units != f.structure.most_units; }
+bool is_unequal(const Facts& f) { return f.design.fewest_units != f.design.most_units; }
 
 bool has_plain_rows(const Facts& f) {
-  return !f.structure.has_strata && !f.structure.has_clusters && !f.structure.has_blocks;
+  return !f.design.has_strata && !f.design.has_clusters && !f.design.has_blocks;
 }
 
 bool has_stated_blocks(const Facts& f) {
-  return f.structure.has_blocks && !f.structure.blocks_were_found;
+  return f.design.has_blocks && !f.design.blocks_were_found;
 }
 
 bool is_two_by_two(const Facts& f) {
-  return is_proportion(f) && has_units(f) && is_apart(f) && !f.structure.has_clusters;
+  return is_proportion(f) && has_units(f) && is_apart(f) && !f.design.has_clusters;
 }
 
 // Resamples of such a statistic are far nearer to symmetric as the log of a ratio.
@@ -81,14 +81,14 @@ bool suits_permutation_t(const Facts& f) {
   const bool suits_steps = !f.findings.is_extreme && f.traits.kind != Kind::quantile;
   const bool suits_smooth = !suits_log_ratio(f) && !ranks_scores(f);
   return is_apart(f) && !is_function(f) && (is_smooth(f) ? suits_smooth : suits_steps) &&
-         has_units(f) && !f.structure.has_strata && !f.findings.is_at_bound &&
-         f.structure.arrangements >= kEnoughArrangements;
+         has_units(f) && !f.design.has_strata && !f.findings.is_at_bound &&
+         f.design.arrangements >= kEnoughArrangements;
 }
 
 bool cannot_reach_level(const Facts& f) {
   const bool is_two_sided = f.wishes.confidence.tails() == 2;
-  const bool counts_twice = f.structure.is_mirrored || f.wishes.sides == Sides::equal_tails;
-  const double smallest_p = (is_two_sided && counts_twice ? 2 : 1) / f.structure.arrangements;
+  const bool counts_twice = f.design.is_mirrored || f.wishes.sides == Sides::equal_tails;
+  const double smallest_p = (is_two_sided && counts_twice ? 2 : 1) / f.design.arrangements;
   return smallest_p > (1 - f.wishes.confidence.level) * (1 + 1e-9);
 }
 
@@ -96,7 +96,7 @@ bool cannot_reach_level(const Facts& f) {
 // sparse revenue 12% of the time. The same goes for the few blocks of a series.
 Sides bootstrap_sides(const Facts& f) {
   if (f.wishes.confidence.tails() == 1) return Sides::equal_tails;
-  const bool is_noisy = (compares(f) || f.structure.has_blocks) && !f.structure.is_subsampled;
+  const bool is_noisy = (compares(f) || f.design.has_blocks) && !f.design.is_subsampled;
   return f.wishes.sides.value_or(is_noisy ? Sides::symmetric : Sides::equal_tails);
 }
 
@@ -119,13 +119,13 @@ bool is_plain_bootstrap_t(const Facts& f);
 
 const Rule<TestPlan> kTestsOfTwoGroups[] = {
     // Where labels cannot be moved.
-    {WHEN(f.structure.is_partitioned), {Test::interval, "rows are not permuted across partitions"}},
+    {WHEN(f.design.is_partitioned), {Test::interval, "rows are not permuted across partitions"}},
     {WHEN(has_stated_blocks(f) && is_stated(f) && f.traits.is_location() && is_difference(f)),
      {Test::bootstrap, "rows of a series cannot be permuted"}},
-    {WHEN(has_stated_blocks(f) || (f.structure.has_blocks && !is_stated(f))),
+    {WHEN(has_stated_blocks(f) || (f.design.has_blocks && !is_stated(f))),
      {Test::interval, "rows of a series cannot be permuted"}},
-    {WHEN(f.structure.is_subsampled), {Test::interval, "subsamples are drawn, not permutations"}},
-    {WHEN(f.structure.grouping == GroupLayout::joint),
+    {WHEN(f.design.is_subsampled), {Test::interval, "subsamples are drawn, not permutations"}},
+    {WHEN(f.design.grouping == GroupLayout::joint),
      {Test::interval, "clusters have rows in both groups"}},
     {WHEN(is_paired(f) && is_cliffs(f) && f.wishes.stat != TestStat::rank),
      {Test::interval, "Cliff's delta of pairs has no permutation test"}},
@@ -133,7 +133,7 @@ const Rule<TestPlan> kTestsOfTwoGroups[] = {
      {Test::interval, "that null is not a shift of the data"}},
     {WHEN(is_two_by_two(f) && f.wishes.exactness != Exactness::never),
      {Test::two_by_two, "given its margins, a table of counts is hypergeometric"}},
-    {WHEN(f.structure.has_counts && f.structure.observations > kMostCountedRows),
+    {WHEN(f.design.has_counts && f.design.observations > kMostCountedRows),
      {Test::interval, "the counts stand for too many rows to permute"}},
 
     {WHEN(is_stated(f) || (f.wishes.asks_for_inversion && f.wishes.names_interval)),
@@ -144,7 +144,7 @@ const Rule<TestPlan> kTestsOfTwoGroups[] = {
      {Test::interval, "totals of unequal groups differ under every arrangement"}},
     {WHEN(!is_smooth(f) && is_unequal(f)),
      {Test::interval, "permuting unequal groups rejects too often when their spreads differ"}},
-    {WHEN(f.structure.is_reweighted && !is_of_means(f)),
+    {WHEN(f.design.is_reweighted && !is_of_means(f)),
      {Test::interval, "the effect within strata is not what the arrangements compare"}},
 
     {WHEN(is_of_means(f)), {Test::permutation, "it is exact for groups that are alike"}},
@@ -159,8 +159,8 @@ const Rule<TestPlan> kTestsOfOneSample[] = {
     {WHEN(f.wishes.method == OneSampleMethod::signs), {Test::signs, "an option asks for it"}},
     {WHEN(f.wishes.method == OneSampleMethod::permute), {Test::pairings, "an option asks for it"}},
     {WHEN(!f.wishes.method && f.traits.is_association() && f.wishes.null_is_no_effect &&
-          !f.structure.has_clusters && !f.structure.is_subsampled && !has_stated_blocks(f) &&
-          (is_stated(f) || (f.wishes.names_interval && !f.structure.has_blocks))),
+          !f.design.has_clusters && !f.design.is_subsampled && !has_stated_blocks(f) &&
+          (is_stated(f) || (f.wishes.names_interval && !f.design.has_blocks))),
      {Test::pairings, "it is exact for columns that are independent"}},
     {WHEN(!f.wishes.method && f.wishes.stat == TestStat::rank),
      {Test::signs, "ranks are tested by their signs"}},
@@ -186,7 +186,7 @@ std::string refusal_of(const TestPlan& plan, const Facts& f) {
   const bool is_studentized = wishes.stat == TestStat::studentized;
   if (plan.recipe == Test::interval) {
     const bool is_binomial_test = !compares(f) && is_proportion(f) && has_plain_rows(f) &&
-                                  !f.structure.is_subsampled && !wishes.names_interval;
+                                  !f.design.is_subsampled && !wishes.names_interval;
     if (!is_stated(f) || (is_binomial_test && wishes.stated == "--exact")) return "";
     return fmt::format("{} does not apply here: {}, so p comes from inverting the interval.",
                        wishes.stated, plan.reason);
@@ -202,7 +202,7 @@ std::string refusal_of(const TestPlan& plan, const Facts& f) {
                  "differences: restrap test --method signs."
                : "";
   }
-  if (has_stated_blocks(f) || f.structure.is_subsampled) {
+  if (has_stated_blocks(f) || f.design.is_subsampled) {
     return "Rearranging rows breaks their order, so it cannot be combined with --block, --time or "
            "--subsample. Use --method bootstrap.";
   }
@@ -211,7 +211,7 @@ std::string refusal_of(const TestPlan& plan, const Facts& f) {
   if (plan.recipe == Test::signs && !f.traits.is_centre() && !is_fit_function)
     return "Sign flips test a centre, such as mean(after - before) or a median.";
   if (plan.recipe == Test::pairings && (!(f.traits.is_association() || is_fit_function) ||
-                                        !wishes.null_is_no_effect || f.structure.has_clusters)) {
+                                        !wishes.null_is_no_effect || f.design.has_clusters)) {
     return "--method permute tests whether cor, spearman, kendall, cov or slope of independent "
            "rows "
            "is 0. For anything else, use --method bootstrap.";
@@ -226,7 +226,7 @@ std::string refusal_of(const TestPlan& plan, const Facts& f) {
 // Intervals.
 
 bool is_permuted(const Facts& f) {
-  return compares(f) && !f.structure.has_blocks &&
+  return compares(f) && !f.design.has_blocks &&
          first_of(kTestsOfTwoGroups, f).recipe == Test::permutation;
 }
 
@@ -236,13 +236,13 @@ bool is_metric(const Facts& f, Metric::Form form) {
 
 bool has_few_pairs(const Facts& f) {
   return !compares(f) && has_plain_rows(f) && f.traits.is_association() &&
-         f.structure.observations < kManyPairs;
+         f.design.observations < kManyPairs;
 }
 
 bool is_flat(const Facts& f) { return f.findings.resampling().is_often_flat; }
 
 const Rule<IntervalPlan> kIntervals[] = {
-    {WHEN(f.structure.is_subsampled),
+    {WHEN(f.design.is_subsampled),
      {Way::bootstrap_t, "subsample",
       "self-normalised subsampling, which needs no variance or known rate"}},
     {WHEN(f.traits.needs_order),
@@ -253,9 +253,9 @@ const Rule<IntervalPlan> kIntervals[] = {
      {Way::unbounded, "fieller",
       "the reference cannot be told from 0, so a ratio to it has no bounds; use --effect "
       "difference"}},
-    {WHEN(f.structure.has_only_sums && bootstrap_sides(f) == Sides::symmetric),
+    {WHEN(f.design.has_only_sums && bootstrap_sides(f) == Sides::symmetric),
      {Way::bootstrap_t, "symmetric-t", "bootstrap-t needs only sums from each partition"}},
-    {WHEN(f.structure.has_only_sums),
+    {WHEN(f.design.has_only_sums),
      {Way::bootstrap_t, "studentized", "bootstrap-t needs only sums from each partition"}},
 
     // Counts of successes.
@@ -265,13 +265,13 @@ const Rule<IntervalPlan> kIntervals[] = {
     {WHEN(is_two_by_two(f) || (is_proportion(f) && has_units(f) && is_apart(f) && !is_permuted(f))),
      {Way::two_binomials, "newcombe",
       "the values are 0 or 1, so the groups' binomial intervals are combined"}},
-    {WHEN(is_proportion(f) && is_paired(f) && is_difference(f) && !f.structure.has_clusters &&
-          !f.structure.has_blocks),
+    {WHEN(is_proportion(f) && is_paired(f) && is_difference(f) && !f.design.has_clusters &&
+          !f.design.has_blocks),
      {Way::paired_binomials, "bonett-price", "the values are 0 or 1, and are in pairs"}},
-    {WHEN(is_metric(f, Metric::Form::share) && !f.structure.has_blocks),
+    {WHEN(is_metric(f, Metric::Form::share) && !f.design.has_blocks),
      {Way::share_of_rows, "clopper-pearson",
       "this is a share of rows, so the binomial interval holds"}},
-    {WHEN(is_metric(f, Metric::Form::dice) && !f.structure.has_blocks),
+    {WHEN(is_metric(f, Metric::Form::dice) && !f.design.has_blocks),
      {Way::share_of_rows, "clopper-pearson",
       "F1 rises with a share of rows, whose interval is binomial"}},
 
@@ -290,8 +290,7 @@ const Rule<IntervalPlan> kIntervals[] = {
       "the permutation test gives the multiple of the standard error"}},
 
     // Ranks.
-    {WHEN(is_cliffs(f) && is_apart(f) && has_plain_rows(f) &&
-          f.structure.fewest_units < kManyPairs),
+    {WHEN(is_cliffs(f) && is_apart(f) && has_plain_rows(f) && f.design.fewest_units < kManyPairs),
      {Way::widened_score, "score",
       "Newcombe's score interval is widened if the jackknife shows more spread"}},
     {WHEN(f.findings.has_few_mistakes),
@@ -315,7 +314,7 @@ const Rule<IntervalPlan> kIntervals[] = {
       "a group is too small for ranks to bound its median, so it is Student's, which assumes "
       "normality"}},
     {WHEN(f.traits.kind == Kind::quantile && is_apart(f) &&
-          (!f.structure.has_strata || f.structure.is_reweighted)),
+          (!f.design.has_strata || f.design.is_reweighted)),
      {Way::ranks, "order-statistic",
       "each group's quantile is bounded by ranks, and the two are combined"}},
     {WHEN(f.findings.is_extreme),
@@ -326,7 +325,7 @@ const Rule<IntervalPlan> kIntervals[] = {
       "the formula moves in steps, which makes its standard error too unsteady to divide by"}},
 
     // The caller's functions.
-    {WHEN(is_function(f) && f.structure.observations > kLarge),
+    {WHEN(is_function(f) && f.design.observations > kLarge),
      {Way::expanded_percentile, "expanded-percentile",
       "the sample is large, and a jackknife of a function would cost more than the bootstrap"}},
     {WHEN(is_function(f) && f.findings.resampling().takes_few_values),
@@ -345,8 +344,8 @@ const Rule<IntervalPlan> kIntervals[] = {
     {WHEN(suits_log_ratio(f)),
      {Way::log_ratio_t, "log-ratio-t",
       "bootstrap-t holds its level best on the log of the groups' ratio"}},
-    {WHEN(f.findings.has_costly_errors && f.structure.fewest_units >= kLarge &&
-          !f.structure.has_blocks && !f.findings.has_heavy_tail),
+    {WHEN(f.findings.has_costly_errors && f.design.fewest_units >= kLarge && !f.design.has_blocks &&
+          !f.findings.has_heavy_tail),
      {Way::bca, "bca", "at this size BCa is as accurate as bootstrap-t, and costs less"}},
     {WHEN(f.findings.resampling().is_often_infinite),
      {Way::expanded_percentile, "expanded-percentile",
@@ -355,7 +354,7 @@ const Rule<IntervalPlan> kIntervals[] = {
           (f.findings.is_at_bound || is_flat(f))),
      {Way::fisher_z, "fisher-z",
       "so many resamples agree perfectly in rank that the bootstrap sees too little spread"}},
-    {WHEN(is_flat(f) && (!f.findings.is_of_sums || f.structure.has_blocks)),
+    {WHEN(is_flat(f) && (!f.findings.is_of_sums || f.design.has_blocks)),
      {Way::expanded_bca, "expanded-bca",
       "so many resamples have no spread that bootstrap-t is unbounded"}},
     {WHEN(is_flat(f) && !f.findings.has_products),
@@ -423,7 +422,7 @@ IntervalPlan choose_interval(const Facts& facts) {
   IntervalPlan plan = first_of(kIntervals, facts);
   const bool is_of_test = plan.recipe == Way::inverted_test || plan.recipe == Way::permutation_t;
   plan.sides = is_of_test ? permutation_sides(facts) : bootstrap_sides(facts);
-  if (!facts.structure.is_subsampled && !facts.traits.needs_order) plan.scale = best_scale(facts);
+  if (!facts.design.is_subsampled && !facts.traits.needs_order) plan.scale = best_scale(facts);
   return plan;
 }
 
@@ -441,7 +440,7 @@ bool may_be_permuted(Facts facts) {
   facts.wishes.names_interval = true;
   const Test test = first_of(kTestsOfTwoGroups, facts).recipe;
   return test == Test::permutation ||
-         (test == Test::two_by_two && facts.structure.observations <= kMostCountedRows);
+         (test == Test::two_by_two && facts.design.observations <= kMostCountedRows);
 }
 
 }  // namespace restrap

@@ -38,7 +38,7 @@ double count_apart(const Sample& sample) {
   return std::min(apart, sample.design.independent_units() - 1);
 }
 
-void count_arrangements(const Comparison& comparison, Structure& structure) {
+void count_arrangements(const Comparison& comparison, DesignFacts& structure) {
   Count count;
   structure.is_mirrored = true;
   if (comparison.grouping == GroupLayout::paired)
@@ -56,19 +56,19 @@ void count_arrangements(const Comparison& comparison, Structure& structure) {
   structure.arrangements = count.value;
 }
 
-Structure structure_of(const Question& question, const Plan& resampled) {
+DesignFacts structure_of(const Question& question, const Plan& resampled) {
   const Comparison& comparison = question.comparison;
   const Design& design = comparison.arms[0].sample.design;
-  const bool has_blocks = resampled.parts()[0].design().blocks.has_value();
-  Structure structure{.grouping = comparison.grouping,
-                      .is_reweighted = !comparison.weights.empty(),
-                      .has_clusters = design.clustered(),
-                      .has_counts = !design.counts.empty(),
-                      .has_blocks = has_blocks,
-                      .blocks_were_found = has_blocks && !design.blocks,
-                      .is_subsampled = design.subsample > 0,
-                      .observations = 0,
-                      .most_units = 0};
+  const bool has_blocks = resampled.parts()[0].design().scheme.blocks.has_value();
+  DesignFacts structure{.grouping = comparison.grouping,
+                        .is_reweighted = !comparison.weights.empty(),
+                        .has_clusters = design.clustered(),
+                        .has_counts = !design.counts.empty(),
+                        .has_blocks = has_blocks,
+                        .blocks_were_found = has_blocks && !design.scheme.blocks,
+                        .is_subsampled = design.scheme.subsample > 0,
+                        .observations = 0,
+                        .most_units = 0};
   for (const Arm& arm : comparison.arms) {
     const double units = arm.sample.design.independent_units();
     structure.has_strata = structure.has_strata || arm.sample.design.strata.size() > 1;

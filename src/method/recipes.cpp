@@ -160,9 +160,10 @@ class Recipes {
     const bool is_of_ends = plan_.recipe == IntervalPlan::Recipe::end_point;
     for (size_t group = 0; group < comparison_.weights.size() && !is_of_ends; ++group) {
       Design& design = apart.arms[group].sample.design;
-      if (parts_.size() == 2) design.blocks = parts_[group].design().blocks;
-      const double kept =
-          design.clustered() || design.blocks ? 1 : std::round(kish_size(group)) / design.size();
+      if (parts_.size() == 2) design.scheme.blocks = parts_[group].design().scheme.blocks;
+      const double kept = design.clustered() || design.scheme.blocks
+                              ? 1
+                              : std::round(kish_size(group)) / design.size();
       std::vector<double> counts(design.rows);
       for (size_t row = 0; row < counts.size(); ++row)
         counts[row] = design.count(row) * comparison_.weights[group][row] * kept;
@@ -184,8 +185,8 @@ class Recipes {
   }
 
   Limits with_beta_weights() const {
-    Bootstrap weighted =
-        bootstrap_.redesigned([](Design& design, size_t) { design.scheme = "beta-weights"; });
+    Bootstrap weighted = bootstrap_.redesigned(
+        [](Design& design, size_t) { design.scheme.weights = "beta-weights"; });
     return studentized(weighted);
   }
 
@@ -198,9 +199,10 @@ class Recipes {
   // Subsamples that are most of the data, or that often have no spread, add nothing.
   Limits with_subsamples(const Limits& limits) const {
     Bootstrap subsampled = bootstrap_.redesigned([](Design& design, size_t) {
-      const double block = design.blocks ? design.blocks->length : 1;
+      const double block = design.scheme.blocks ? design.scheme.blocks->length : 1;
       const double size = std::sqrt(static_cast<double>(design.units()) * block);
-      design.subsample = std::min(design.units() - 1, static_cast<size_t>(std::max(3.0, size)));
+      design.scheme.subsample =
+          std::min(design.units() - 1, static_cast<size_t>(std::max(3.0, size)));
     });
     if (subsampled.subsampled_share() > 0.5) return limits;
     const std::vector<double>& errors = subsampled.replicates_with_errors().errors;

@@ -50,7 +50,8 @@ double Bootstrap::subsampled_share() const {
 double Bootstrap::centre() {
   for (const Part& part : plan_->parts()) {
     const Design& design = part.design();
-    for (size_t stratum = 1; design.subsample > 0 && stratum < design.strata.size(); ++stratum) {
+    for (size_t stratum = 1; design.scheme.subsample > 0 && stratum < design.strata.size();
+         ++stratum) {
       if (design.subsample_of(stratum) * design.strata[0].size() !=
           design.subsample_of(0) * design.strata[stratum].size()) {
         return moments().mean;

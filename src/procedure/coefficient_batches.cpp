@@ -29,7 +29,7 @@ std::vector<Replicates> run_batches(const Regression& regression, const Coeffici
     }
     workers.progress().advance(static_cast<double>(batch.lanes));
   };
-  spread(workers, (count + kLanes - 1) / kLanes, regression.rows().rows() > 10'000, fill,
+  spread(workers, batches_of(count), regression.rows().rows() > 10'000, fill,
          [&](Range batches, Transfer& transfer) {
            for (Replicates& each : all) {
              transfer.items(items_of(batches, kLanes, each.values));

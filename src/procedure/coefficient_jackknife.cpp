@@ -91,7 +91,7 @@ Changes changes_without_each(const Regression& regression, const Design& design,
 
 std::vector<LeaveOneOut> leave_each_unit_out(const Regression& regression, const Design& stated,
                                              const Workers& workers) {
-  const Design design = stated.blocks ? stated.blocks_as_clusters() : stated;
+  const Design design = stated.scheme.blocks ? stated.blocks_as_clusters() : stated;
   std::vector<LeaveOneOut> all;
   for (Vector& changes : changes_without_each(regression, design, workers)) {
     LeaveOneOut& left_out = all.emplace_back();

@@ -90,7 +90,7 @@ struct Steps {
 };
 
 bool assumes_independent_rows(const Design& design) {
-  return !design.blocks && !design.clustered() && design.counts.empty();
+  return !design.scheme.blocks && !design.clustered() && design.counts.empty();
 }
 
 // Sorting by value makes neighbours alike, and means nothing unless the rows are dated. A clock

@@ -108,10 +108,9 @@ CoefficientRoute pairs_of_blocks(const Regression& regression, const Design& des
                                  Progress& progress) {
   constexpr double kMostBlocks = 300'000;
   const size_t k = regression.size();
-  if (!design.blocks || design.strata.size() > 1 || !design.counts.empty() ||
-      regression.is_logistic() || k > kMostCoefficientsInLanes ||
-      design.units() * pair_index(k + 1, 0) > kMostCellsKept ||
-      static_cast<double>(design.units()) > kMostBlocks * design.blocks->length) {
+  if (!design.scheme.blocks || !design.has_only(kBlocks | kClusters) || regression.is_logistic() ||
+      k > kMostCoefficientsInLanes || design.units() * pair_index(k + 1, 0) > kMostCellsKept ||
+      static_cast<double>(design.units()) > kMostBlocks * design.scheme.blocks->length) {
     return {};
   }
   return PairsOfBlocks(regression, design, key, progress);

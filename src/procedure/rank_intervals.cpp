@@ -18,7 +18,7 @@ namespace {
 double effective_size(const Design& design, std::vector<double> marks,
                       const Confidence& confidence) {
   const double n = design.size();
-  if (!design.clustered() && !design.blocks) return std::round(n);
+  if (!design.clustered() && !design.scheme.blocks) return std::round(n);
   const Draw observed(design);
   const double mean = dot(marks, observed.weights) / n;
   for (double& mark : marks) mark -= mean;
@@ -44,7 +44,7 @@ Limits end_point(const QuantileLeaf& leaf, const Design& design, const Confidenc
     ties += leaf.variable().values()[row] == end * leaf.variable().sorted().unit ? design.count(row)
                                                                                  : 0;
   }
-  if (design.clustered() || design.blocks) ties = 1;
+  if (design.clustered() || design.scheme.blocks) ties = 1;
   return end_point_limits(end, neighbour, ties, is_upper, confidence.tails());
 }
 
@@ -54,7 +54,7 @@ Limits limits_of(const QuantileLeaf& leaf, const Design& design, const Confidenc
   const ObservedOrder data(leaf.variable(), design);
   const double n = design.size();
   std::vector<double> sides;
-  if (design.clustered() || design.blocks) {
+  if (design.clustered() || design.scheme.blocks) {
     sides.resize(design.rows);
     add_sides(leaf.variable().values(),
               data[QuantilePosition(q, n).rank] * leaf.variable().sorted().unit, sides);

@@ -174,7 +174,7 @@ WildBootstrap::WildBootstrap(const Regression& regression, size_t coefficient, d
     batches.draw(batch, own, terms_);
     workers.progress().advance(static_cast<double>(own.size()));
   };
-  spread(workers, (weights.draws() + kLanes - 1) / kLanes, count > 10'000, draw_batch,
+  spread(workers, batches_of(weights.draws()), count > 10'000, draw_batch,
          [&](Range batches, Transfer& transfer) {
            for (size_t row = 0; row < terms_.rows(); ++row) {
              transfer.items(draws_of(batches).of(terms_[row]));

@@ -98,10 +98,10 @@ class BandRoute {
   void draw(Randomness& random, Draw& draw) const {
     draw.segments.clear();
     for (size_t stratum = 0; stratum < design_.strata.size(); ++stratum) {
-      if (design_.blocks) append_blocks(design_, stratum, random, draw.segments);
-      if (!design_.blocks) draw_with_replacement(stratum, random, draw);
+      if (design_.scheme.blocks) append_blocks(design_, stratum, random, draw.segments);
+      if (!design_.scheme.blocks) draw_with_replacement(stratum, random, draw);
     }
-    if (!design_.blocks) draw.size = dot(draw.cluster_weights, cluster_sizes_);
+    if (!design_.scheme.blocks) draw.size = dot(draw.cluster_weights, cluster_sizes_);
   }
 
   // Sets the band's weights, in the order of the rows, and counts the rows below it.
@@ -119,16 +119,16 @@ class BandRoute {
 
   double quantile(const Band& band, Draw& draw) {
     const double below =
-        design_.blocks ? cover(band, draw.segments) : dot(draw.cluster_weights, band.below);
+        design_.scheme.blocks ? cover(band, draw.segments) : dot(draw.cluster_weights, band.below);
     const QuantilePosition position(band.leaf->probability(), draw.size);
     std::array<double, 2> near{};
     RankWindow window(position.rank - below, {near.data(), position.fraction > 0 ? 2U : 1U});
     for (size_t i = 0; position.rank >= below && i < band.values.size(); ++i) {
       const double weight =
-          design_.blocks ? steps_[band.slots[i]] : draw.cluster_weights[band.slots[i]];
+          design_.scheme.blocks ? steps_[band.slots[i]] : draw.cluster_weights[band.slots[i]];
       if (!window.take(band.values[i], weight)) return position.between(near[0], near[1]);
     }
-    if (design_.blocks) weigh_blocks(draw);
+    if (design_.scheme.blocks) weigh_blocks(draw);
     draw.settle();
     return band.leaf->value(draw);
   }
@@ -146,11 +146,9 @@ class BandRoute {
 Route band_route(const PartJob& job) {
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<QuantileLeaf>();
-  const bool suits = design.blocks ? !design.clustered() && design.subsample == 0
-                                   : design.clustered() && design.draws_units();
-  if (leaves.empty() || !design.counts.empty() || !suits) return {};
+  if (leaves.empty()) return {};
   // Asking for errors must not change the draws, and the wide route draws clusters in another way.
-  if (job.errors) return design.blocks ? Route() : general_route(job);
+  if (job.errors) return design.scheme.blocks ? Route() : general_route(job);
   return BandRoute(job, leaves);
 }
 

@@ -87,7 +87,7 @@ class BlockSums {
 
 Route block_sums_route(const PartJob& job) {
   const auto leaves = job.part.leaves_if_all<SumLeaf>();
-  if (leaves.empty() || !job.part.design().blocks || job.part.design().subsample > 0) return {};
+  if (leaves.empty()) return {};
   return BlockSums(job, leaves);
 }
 

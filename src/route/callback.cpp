@@ -75,7 +75,7 @@ Route callback_route(const PartJob& job) {
     Randomness random(job.key, batch.index);
     for (size_t lane = 0; lane < batch.lanes; ++lane) {
       job.progress.poll();
-      if (design.draws_units() && !design.clustered() && design.counts.empty()) {
+      if (design.has_only(kStrata)) {
         queues.start(design.rows, lane, evaluator);
         append_drawn_rows(design, random, queues);
       } else {

@@ -91,7 +91,8 @@ LeaveOneOut leave_out(const Plan& plan, bool may_merge, bool reweighted, Progres
       merged.changes = changes_from(evaluator, index, plan, std::move(leaves));
       continue;
     }
-    const Design design = part.design().blocks ? part.design().blocks_as_clusters() : part.design();
+    const Design design =
+        part.design().scheme.blocks ? part.design().blocks_as_clusters() : part.design();
     const Draw observed(design);
     std::vector<std::vector<double>> leaves;
     for (size_t leaf = 0; leaf < part.size(); ++leaf) {

@@ -11,7 +11,7 @@ namespace {
 constexpr size_t kTileRows = 1024;
 
 std::vector<const SumLeaf*> sums_of_rows(const Part& part) {
-  if (part.design().clustered() || part.design().blocks) return {};
+  if (!part.design().has_only(kStrata | kCounts | kSubsamples | kRealWeights)) return {};
   return part.leaves_if_all<SumLeaf>();
 }
 

@@ -139,7 +139,7 @@ class OrderRoute {
 
 Route order_route(const PartJob& job) {
   const auto leaves = job.part.quantiles_of_one_variable();
-  if (leaves.empty() || !job.part.design().is_simple()) return {};
+  if (leaves.empty()) return {};
   return OrderRoute(job, leaves);
 }
 

@@ -27,8 +27,7 @@ Route ranked_route(const PartJob& job) {
   constexpr size_t kMostRows = 100'000'000;  // the scan tallies in 32 bits
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<RankedLeaf>();
-  if (leaves.empty() || job.errors || !design.draws_units() || !design.counts.empty() ||
-      design.rows > kMostRows) {
+  if (leaves.empty() || job.errors || design.rows > kMostRows) {
     return {};
   }
   const auto scans = std::make_shared<const RankedScans>(job, leaves);

@@ -11,12 +11,34 @@ Route order_route_if_large(const PartJob& job) {
   return design.rows > 100 || !design.counts.empty() ? order_route(job) : Route();
 }
 
+struct Shortcut {
+  Route (*make)(const PartJob&);
+  unsigned needs;  ///< the parts that a design must have
+  unsigned takes;  ///< and those that it may have besides
+};
+
+constexpr unsigned kAnyUnits = kStrata | kClusters | kCounts;
+
+// The fastest come first.
+constexpr Shortcut kShortcuts[] = {
+    {sums_route, 0, kAnyUnits},
+    {block_sums_route, kBlocks, kAnyUnits},
+    {subsample_sums_route, kSubsamples, kAnyUnits | kBlocks},
+    {weighted_sums_route, 0, kAnyUnits | kRealWeights},
+    {order_route_if_large, 0, kCounts},
+    {band_route, kBlocks, kStrata},
+    {band_route, kClusters, kStrata},
+    {ranked_route, 0, kStrata | kClusters},
+    {callback_route, 0, kAnyUnits | kBlocks | kSubsamples},
+    {wide_route, 0, kStrata | kClusters | kBlocks | kSubsamples},
+};
+
 }  // namespace
 
 Route fastest_route(const PartJob& job) {
-  for (const auto make :
-       {sums_route, block_sums_route, subsample_sums_route, weighted_sums_route,
-        order_route_if_large, band_route, ranked_route, callback_route, wide_route}) {
+  const Design& design = job.part.design();
+  for (const auto [make, needs, takes] : kShortcuts) {
+    if ((design.parts() & needs) != needs || !design.has_only(needs | takes)) continue;
     if (Route route = make(job)) return route;
   }
   return general_route(job);

@@ -20,7 +20,7 @@ struct PartJob {
   Progress& progress;
 };
 
-// Each of these is empty where it does not apply.
+// Shortcuts, for the designs that route.cpp lists. Each is empty for leaves that it does not serve.
 Route sums_route(const PartJob& job);
 Route block_sums_route(const PartJob& job);
 Route subsample_sums_route(const PartJob& job);

@@ -56,7 +56,7 @@ class SubsampleSums {
 Route subsample_sums_route(const PartJob& job) {
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<SumLeaf>();
-  if (leaves.empty() || design.subsample == 0 || (design.blocks && job.errors)) return {};
+  if (leaves.empty() || (design.scheme.blocks && job.errors)) return {};
   return SubsampleSums(job, leaves);
 }
 

@@ -6,7 +6,7 @@ namespace restrap {
 std::shared_ptr<const BootstrapSums> BootstrapSums::of(const PartJob& job) {
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<SumLeaf>();
-  if (leaves.empty() || !design.draws_units() || !(design.clustered() || design.counts.empty())) {
+  if (leaves.empty() || !(design.clustered() || design.counts.empty())) {
     return nullptr;
   }
   return std::make_shared<const BootstrapSums>(job, leaves);

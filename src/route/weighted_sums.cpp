@@ -36,7 +36,7 @@ class WeightedSums {
  private:
   void draw(Batch batch) {
     const Design& design = job_.part.design();
-    Scheme* const scheme = scheme_of(design);
+    DrawStratum* const scheme = drawer_of(design);
     const auto drawn = draw_.unit_weights();
     weights_.resize(drawn.size());
     Randomness random(job_.key, batch.index);
@@ -64,7 +64,7 @@ Route weighted_sums_route(const PartJob& job) {
   constexpr size_t kMostUnits = 20'000;  // each takes 512 bytes
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<SumLeaf>();
-  if (leaves.empty() || design.blocks || design.subsample > 0 || design.units() > kMostUnits) {
+  if (leaves.empty() || design.units() > kMostUnits) {
     return {};
   }
   return WeightedSums(job, leaves);

@@ -34,7 +34,8 @@ bool WideEvaluator::side_by_side(const WideDraw& draw, size_t first_lane, Evalua
   const Design& design = part_.design();
   if (evaluator.has_errors()) {
     constexpr size_t kMostCells = 2'100'000;  // of 64 bytes, on each thread
-    if (varying_.size() * design.rows > kMostCells || (design.blocks && design.subsample > 0))
+    if (varying_.size() * design.rows > kMostCells ||
+        (design.scheme.blocks && design.scheme.subsample > 0))
       return false;
     cells_.resize(varying_.size() * design.rows);
     for (size_t i = 0; i < varying_.size(); ++i) {
@@ -62,7 +63,7 @@ bool WideEvaluator::side_by_side(const WideDraw& draw, size_t first_lane, Evalua
 
 Route wide_route(const PartJob& job) {
   const Design& design = job.part.design();
-  if (!WideBatch::suits(design) || job.part.kind() == Leaf::Kind::opaque) return {};
+  if (!WideBatch::fits(design) || job.part.kind() == Leaf::Kind::opaque) return {};
   return [draws = WideBatch(design, job.key, job.progress),
           evaluate = WideEvaluator(job.part, job.index, job.progress)](
              Batch batch, Evaluator& evaluator) mutable {

@@ -11,7 +11,7 @@ namespace restrap {
 // Moving blocks: Künsch (1989). Circular and stationary: Politis and Romano (1992, 1994).
 void append_blocks(const Design& design, size_t stratum, Randomness& random,
                    std::vector<Segment>& segments) {
-  const auto [kind, length] = *design.blocks;
+  const auto [kind, length] = *design.scheme.blocks;
   const size_t units = design.strata[stratum].size();
   const auto fixed = static_cast<size_t>(length);
   const size_t starts = kind == Blocks::Kind::moving ? units - fixed + 1 : units;

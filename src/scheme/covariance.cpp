@@ -57,8 +57,8 @@ std::vector<double> block_scores(const Draw& draw, size_t stratum, std::span<con
        block != draw.segments.end() && block->stratum == stratum; ++block) {
     scores.push_back(circular_sum(running, block->first, block->length));
   }
-  const size_t length =
-      std::clamp<size_t>(std::llround(draw.design->blocks->length), 1, (series.size() + 1) / 2);
+  const size_t length = std::clamp<size_t>(std::llround(draw.design->scheme.blocks->length), 1,
+                                           (series.size() + 1) / 2);
   for (size_t first = 0; draw.segments.empty() && first < series.size(); ++first) {
     scores.push_back(circular_sum(running, first, length) / std::sqrt(length));
   }
@@ -71,7 +71,7 @@ std::vector<double> sampling_covariances(const Draw& draw,
                                          std::span<std::vector<double>> influences) {
   const Design& design = *draw.design;
   std::vector<double> covariances(pair_index(influences.size(), 0));
-  std::vector<std::vector<double>> scores(design.blocks ? influences.size() : 0);
+  std::vector<std::vector<double>> scores(design.scheme.blocks ? influences.size() : 0);
   for (size_t stratum = 0; stratum < design.strata.size(); ++stratum) {
     const Range units = design.strata[stratum];
     const auto weights = units.of(draw.unit_weights());
@@ -80,11 +80,11 @@ std::vector<double> sampling_covariances(const Draw& draw,
     for (size_t a = 0; a < influences.size(); ++a) {
       const auto influence = units.of(std::span(influences[a]));
       centre(influence, weights, drawn);
-      if (!design.blocks) continue;
+      if (!design.scheme.blocks) continue;
       scores[a] = block_scores(draw, stratum, influence);
       for (size_t b = 0; b <= a; ++b) covariances[pair_index(a, b)] += dot(scores[a], scores[b]);
     }
-    if (!design.blocks)
+    if (!design.scheme.blocks)
       add_products(influences, draw.unit_weights(), units, drawn / (drawn - 1), covariances);
   }
   return covariances;

@@ -4,44 +4,29 @@
 #include <cmath>
 
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 
-double Design::size() const { return counts.empty() ? static_cast<double>(rows) : total(counts); }
-
-double Design::independent_units(Range stratum) const {
-  if (clustered() || counts.empty()) return static_cast<double>(stratum.size());
-  return total(stratum.of(std::span<const double>(counts)));
+unsigned Design::parts() const {
+  const auto part = [](bool is_there, unsigned which) { return is_there ? which : 0U; };
+  return part(strata.size() > 1, kStrata) | part(clustered(), kClusters) |
+         part(!counts.empty(), kCounts) | part(scheme.blocks.has_value(), kBlocks) |
+         part(scheme.subsample > 0, kSubsamples) | part(!scheme.weights.empty(), kRealWeights);
 }
 
 double Design::degrees_of_freedom() const {
-  const double pieces = independent_units() / (blocks ? blocks->length : 1);
+  const double pieces = independent_units() / (scheme.blocks ? scheme.blocks->length : 1);
   return std::max(1.0, pieces - static_cast<double>(strata.size()));
 }
 
 size_t Design::subsample_of(size_t stratum) const {
   const size_t size = strata[stratum].size();
-  return std::min(size, std::max<size_t>(2, (subsample * size + units() / 2) / units()));
-}
-
-std::vector<Row> Design::evenly_spread_rows(size_t wanted) const {
-  const double step = size() / static_cast<double>(wanted);
-  std::vector<Row> picked(wanted);
-  size_t row = 0;
-  double passed = 0;
-  for (size_t i = 0; i < wanted; ++i) {
-    const double at = (static_cast<double>(i) + 0.5) * step;
-    while (!counts.empty() && passed + counts[row] <= at) passed += counts[row++];
-    picked[i] = counts.empty() ? static_cast<size_t>(at) : row;
-  }
-  return picked;
+  return std::min(size, std::max<size_t>(2, (scheme.subsample * size + units() / 2) / units()));
 }
 
 size_t Design::subsample_size() const {
   size_t picked = 0;
-  for (size_t stratum = 0; subsample > 0 && stratum < strata.size(); ++stratum) {
+  for (size_t stratum = 0; scheme.subsample > 0 && stratum < strata.size(); ++stratum) {
     picked += subsample_of(stratum);
   }
   return picked;
@@ -54,7 +39,8 @@ Design Design::blocks_as_clusters() const {
   for (const Range stratum : strata) {
     const size_t first = cut.clusters.size();
     const size_t pieces = std::clamp<size_t>(
-        std::llround(static_cast<double>(stratum.size()) / blocks->length), 2, stratum.size());
+        std::llround(static_cast<double>(stratum.size()) / scheme.blocks->length), 2,
+        stratum.size());
     const auto edge = [&](size_t piece) { return stratum.begin + piece * stratum.size() / pieces; };
     for (size_t piece = 0; piece < pieces; ++piece) {
       cut.clusters.push_back({rows_of(edge(piece)).begin, rows_of(edge(piece + 1) - 1).end});
@@ -68,24 +54,6 @@ Design Design::of_rows(Range some) const {
   Design alone(some.size());
   if (!counts.empty()) alone.counts = Values(some.of(std::span<const double>(counts)));
   return alone;
-}
-
-void check_expansion(double observations) {
-  constexpr double kMostRows = 2e8;
-  if (observations <= kMostRows) return;
-  fail("The counts add up to {}. This method needs a row for each, and its limit is {}.",
-       with_commas(observations), with_commas(kMostRows));
-}
-
-void add_up_clusters(const Design& design, std::vector<double>& values) {
-  for (size_t unit = 0; unit < design.clusters.size(); ++unit) {
-    double sum = 0;
-    for (size_t row = design.clusters[unit].begin; row < design.clusters[unit].end; ++row) {
-      sum += design.count(row) * values[row];
-    }
-    values[unit] = sum;
-  }
-  values.resize(design.units());
 }
 
 Draw::Draw(const Design& of)

@@ -2,23 +2,13 @@
 
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
-#include "support/values.hpp"
+#include "scheme/structure.hpp"
 
 namespace restrap {
-
-struct Range {
-  size_t begin;
-  size_t end;
-  size_t size() const { return end - begin; }
-
-  template <class T>
-  std::span<T> of(std::span<T> all) const {
-    return all.subspan(begin, size());
-  }
-};
 
 struct Blocks {
   enum class Kind : uint8_t { stationary, circular, moving };
@@ -26,57 +16,55 @@ struct Blocks {
   double length;  ///< in units; for stationary blocks, the mean
 };
 
-/// How the rows of a sample came to be, and so how they are resampled. A unit is a row or a whole
-/// cluster. Rows lie cluster by cluster, and units stratum by stratum, in time order if any.
-struct Design {
-  explicit Design(size_t row_count) : rows(row_count), strata{{0, row_count}} {}
+inline const std::vector<std::string> kBlockKinds = {"stationary", "circular", "moving"};
 
-  size_t rows;
-  std::vector<Range> strata;    ///< of units
-  std::vector<Range> clusters;  ///< of rows; empty if each row is a unit
-  Values counts;                ///< how many equal rows each row stands for; empty for one each
-  std::optional<Blocks> blocks;
+/// How resamples are drawn from a structure. By default it is the bootstrap of each stratum's
+/// units.
+struct Scheme {
+  std::optional<Blocks> blocks{};
   size_t subsample = 0;  ///< draw this many units without replacement; 0 for the bootstrap
-  /// A row of scheme.cpp's table, to use in place of the bootstrap. It keeps each stratum's size.
-  std::string_view scheme;
+  /// A row of draws.cpp's table: real weights in place of draws, which keep each stratum's size.
+  std::string_view weights{};
+};
+
+/// Every way in which a design can differ from the bootstrap of independent rows. A shortcut lists
+/// those that it serves, so that a new one gets the general route.
+enum DesignPart : uint8_t {
+  kStrata = 1,
+  kClusters = 2,
+  kCounts = 4,
+  kBlocks = 8,
+  kSubsamples = 16,
+  kRealWeights = 32,
+};
+
+/// A structure, and the scheme that resamples it.
+struct Design : Structure {
+  using Structure::Structure;
+
+  Scheme scheme;
   size_t extracted_from = 0;  ///< if these units are one subsample, how many it was drawn from
 
-  bool clustered() const { return !clusters.empty(); }
-  size_t units() const { return strata.back().end; }
-  Range rows_of(size_t unit) const { return clustered() ? clusters[unit] : Range{unit, unit + 1}; }
-  Range rows_of(Range some) const { return {rows_of(some.begin).begin, rows_of(some.end - 1).end}; }
-  double count(size_t row) const { return counts.empty() ? 1 : counts[row]; }
-  /// How many independent units this one stands for.
-  double copies(size_t unit) const { return clustered() ? 1 : count(unit); }
+  /// Its `DesignPart`s.
+  unsigned parts() const;
+  bool has_only(unsigned allowed) const { return (parts() & ~allowed) == 0; }
+  /// Units are drawn with replacement, one at a time.
+  bool draws_units() const { return has_only(kStrata | kClusters | kCounts); }
+  /// Rows are independent and alike.
+  bool is_simple() const { return has_only(kCounts); }
 
-  /// The number of observations, n.
-  double size() const;
-  double independent_units(Range stratum) const;
-  double independent_units() const { return independent_units({0, units()}); }
   /// Of a variance estimated under this design.
   double degrees_of_freedom() const;
   /// The stratum's share of a subsample: in proportion, but at least two units if it has them.
   size_t subsample_of(size_t stratum) const;
   /// The sum of those shares; 0 for a bootstrap.
   size_t subsample_size() const;
-  /// Units are drawn with replacement, one at a time.
-  bool draws_units() const { return !blocks && subsample == 0 && scheme.empty(); }
-  /// Rows are independent and alike.
-  bool is_simple() const { return draws_units() && !clustered() && strata.size() == 1; }
 
-  /// The rows of `wanted` observations at even steps through all of them.
-  std::vector<Row> evenly_spread_rows(size_t wanted) const;
   /// The same rows, with each run of one block's length as an independent cluster.
   Design blocks_as_clusters() const;
   /// These rows alone, as independent ones. It borrows their counts.
   Design of_rows(Range some) const;
 };
-
-/// Refuses to give each of so many counted observations a row of its own, if they are too many.
-void check_expansion(double observations);
-
-/// Turns a value for each row into a total for each unit.
-void add_up_clusters(const Design& design, std::vector<double>& values);
 
 /// Units that follow one another in a resample, going round from a stratum's end to its start.
 struct Segment {

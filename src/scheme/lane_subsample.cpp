@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "kernel/indices.hpp"
-#include "kernel/sort.hpp"
 
 namespace restrap {
 
@@ -11,8 +10,8 @@ void LaneSubsample::draw(const Design& design, size_t stratum, Randomness& rando
                          const Consumer& consume) {
   const Range units = design.strata[stratum];
   const size_t wanted = design.subsample_of(stratum);
-  constexpr size_t kMostCachedUnits = 200'000;
-  if (design.blocks) {
+
+  if (design.scheme.blocks) {
     PerLane<Row> picks;
     const auto firsts =
         draw_indices(random.vector, units.size() - wanted + 1, kLanes, random.indices);
@@ -20,8 +19,6 @@ void LaneSubsample::draw(const Design& design, size_t stratum, Randomness& rando
       for (size_t lane = 0; lane < kLanes; ++lane) picks[lane] = units.begin + firsts[lane] + step;
       consume(picks);
     }
-  } else if (units.size() > kMostCachedUnits && 16 * wanted <= units.size()) {
-    draw_in_order(units, wanted, random, consume);
   } else {
     draw_side_by_side(units, wanted, random, consume);
   }
@@ -55,33 +52,6 @@ void LaneSubsample::draw_side_by_side(Range units, size_t wanted, Randomness& ra
     consume(picks);
   }
   std::fill_n(taken, words, PerLane<uint32_t>{});
-}
-
-// With each lane's units in rising order, the lanes move through the data together.
-void LaneSubsample::draw_in_order(Range units, size_t wanted, Randomness& random,
-                                  const Consumer& consume) {
-  if (taken_in_lane_.size() <= units.size() / 32) taken_in_lane_.resize(units.size() / 32 + 1);
-  picked_.resize(kLanes * wanted);
-  for (size_t lane = 0; lane < kLanes; ++lane) {
-    const std::span own(&picked_[lane * wanted], wanted);
-    for (size_t held = 0; held < wanted;) {
-      for (const Row unit :
-           draw_indices(random.vector, units.size(), wanted - held, random.indices)) {
-        uint32_t& word = taken_in_lane_[unit / 32];
-        own[held] = unit;
-        held += ~word >> (unit % 32) & 1U;
-        word |= 1U << (unit % 32);
-      }
-    }
-    sort_rows(own);
-    for (const Row unit : own) taken_in_lane_[unit / 32] = 0;
-  }
-  PerLane<Row> picks;
-  for (size_t step = 0; step < wanted; ++step) {
-    for (size_t lane = 0; lane < kLanes; ++lane)
-      picks[lane] = units.begin + picked_[lane * wanted + step];
-    consume(picks);
-  }
 }
 
 }  // namespace restrap

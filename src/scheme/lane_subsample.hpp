@@ -18,12 +18,8 @@ class LaneSubsample {
 
  private:
   void draw_side_by_side(Range units, size_t wanted, Randomness& random, const Consumer& consume);
-  void draw_in_order(Range units, size_t wanted, Randomness& random, const Consumer& consume);
 
-  // Both have a bit for each unit, and are all 0 between calls.
-  std::vector<PerLane<uint32_t>> taken_;
-  std::vector<uint32_t> taken_in_lane_;
-  std::vector<Row> picked_;
+  std::vector<PerLane<uint32_t>> taken_;  ///< a bit for each unit, all 0 between calls
 };
 
 }  // namespace restrap

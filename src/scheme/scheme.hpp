@@ -18,11 +18,11 @@ struct Randomness {
 };
 
 /// A scheme sets the weights of one stratum's units, which start at 0, and may append segments.
-using Scheme = void(size_t stratum, Randomness& random, Draw& draw);
+using DrawStratum = void(size_t stratum, Randomness& random, Draw& draw);
 
-Scheme draw_with_replacement, draw_from_counts, draw_blocks, draw_subsample;
+DrawStratum draw_with_replacement, draw_from_counts, draw_blocks, draw_subsample;
 
-Scheme* scheme_of(const Design& design);
+DrawStratum* drawer_of(const Design& design);
 
 /// Replaces the draw with the next resample of its design.
 void redraw(Randomness& random, Draw& draw);

@@ -8,7 +8,7 @@ namespace restrap {
 void draw_subsample(size_t stratum, Randomness& random, Draw& draw) {
   const auto weights = draw.design->strata[stratum].of(draw.unit_weights());
   size_t wanted = draw.design->subsample_of(stratum);
-  if (draw.design->blocks) {
+  if (draw.design->scheme.blocks) {
     std::ranges::fill(weights.subspan(random.scalar.below(weights.size() - wanted + 1), wanted), 1);
     return;
   }

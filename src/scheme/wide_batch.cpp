@@ -7,13 +7,14 @@ namespace {
 
 constexpr size_t kSlices = kLanes / kWide;
 
-bool draws_blocks(const Design& design) { return design.blocks && design.subsample == 0; }
+bool draws_blocks(const Design& design) {
+  return design.scheme.blocks && design.scheme.subsample == 0;
+}
 
 }  // namespace
 
-bool WideBatch::suits(const Design& design) {
-  return design.counts.empty() && design.scheme.empty() &&
-         (design.units() <= kMostUnits || draws_blocks(design));
+bool WideBatch::fits(const Design& design) {
+  return design.units() <= kMostUnits || draws_blocks(design);
 }
 
 WideBatch::WideBatch(const Design& design, const Key& key, Progress& progress)
@@ -31,9 +32,9 @@ void WideBatch::for_each(Batch batch, const Visitor& visit) {
   if (draws_blocks(design_)) {
     of_blocks.emplace(key_, batch.index);
   } else {
-    design_.subsample > 0 ? count_picks(batch.index) : count_draws(batch.index);
+    design_.scheme.subsample > 0 ? count_picks(batch.index) : count_draws(batch.index);
   }
-  const size_t drawn = design_.subsample > 0 ? design_.subsample_size() : units;
+  const size_t drawn = design_.scheme.subsample > 0 ? design_.subsample_size() : units;
   for (size_t lane = 0; lane < batch.lanes; lane += kWide) {
     progress_.poll();
     if (of_blocks) count_blocks(*of_blocks);

@@ -17,7 +17,7 @@ class WideBatch {
 
   /// A batch takes 64 bytes a unit, which sets the limit.
   static constexpr size_t kMostUnits = 4'200'000;
-  static bool suits(const Design& design);
+  static bool fits(const Design& design);
 
   WideBatch(const Design& design, const Key& key, Progress& progress);
 

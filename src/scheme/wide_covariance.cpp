@@ -102,7 +102,7 @@ void add_of_blocks(const WideDraw& draw, Influences influences, std::span<Wide> 
 
 void wide_covariances(const WideDraw& draw, Influences influences, std::span<Wide> covariances) {
   for (const std::span<Wide> influence : influences) add_up(draw.design->clusters, influence);
-  if (draw.design->blocks) return add_of_blocks(draw, influences, covariances);
+  if (draw.design->scheme.blocks) return add_of_blocks(draw, influences, covariances);
   for (Wide& covariance : covariances) covariance = Pack(0);
   const size_t count = influences.size();
   Scratch<Wide> room(draw, 2 * count);

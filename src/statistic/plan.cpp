@@ -74,8 +74,8 @@ Term Part::keep(std::unique_ptr<Leaf> leaf) {
 }
 
 Term Part::at_full_size(Term total) {
-  const auto units =
-      static_cast<double>(design().subsample > 0 ? design().units() : design().extracted_from);
+  const auto units = static_cast<double>(design().scheme.subsample > 0 ? design().units()
+                                                                       : design().extracted_from);
   if (units == 0) return total;
   if (!design().clustered()) return total * (units / count());
   if (cluster_shares_.values.empty()) {

@@ -13,8 +13,6 @@ Sample at_rows(const Sample& sample, std::span<const Row> rows) {
   Sample picked{{}, Design(rows.size())};
   for (const Values& column : sample.columns) picked.columns.push_back(column.at_rows(rows));
   picked.design.strata.clear();
-  picked.design.blocks = sample.design.blocks;
-  picked.design.subsample = sample.design.subsample;
   picked.design.scheme = sample.design.scheme;
   return picked;
 }
@@ -92,7 +90,7 @@ Sample expand_counts(const Sample& sample) {
 }
 
 Sample thinned(const Sample& sample, size_t rows) {
-  Sample picked = at_rows(sample, sample.design.evenly_spread_rows(rows));
+  Sample picked = at_rows(sample, sample.design.evenly_spaced_rows(rows));
   picked.design.strata = {{0, rows}};
   return picked;
 }

@@ -15,7 +15,7 @@ namespace {
 double typical_value(const Values& values, const Design& design) {
   const auto wanted = static_cast<size_t>(std::min(design.size(), 255.0));
   std::vector<double> picked;
-  for (const Row row : design.evenly_spread_rows(wanted)) picked.push_back(values[row]);
+  for (const Row row : design.evenly_spaced_rows(wanted)) picked.push_back(values[row]);
   std::sort(picked.begin(), picked.end());
   const bool spans_zero = picked[wanted / 4] <= 0 && picked[wanted - 1 - wanted / 4] >= 0;
   return spans_zero ? 0 : picked[wanted / 2];

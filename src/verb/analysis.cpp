@@ -42,7 +42,7 @@ Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, bool keep
                Result& result, Warnings& warnings) {
   const Question& question = inquiry.question;
   if (test) {
-    test->settings.add_to(inquiry.wishes);
+    inquiry.wishes.add(test->settings.wishes);
     inquiry.wishes.null_is_no_effect = test->null == no_effect(question);
   }
   inquiry.wishes.effect = question.effect;
@@ -59,7 +59,8 @@ Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, bool keep
   const bool is_of_pairs = question.comparison.grouping == GroupLayout::paired &&
                            question.effect != Effect::cliffs_delta;
   result.design = describe(resampled, is_of_pairs ? "pair" : "row");
-  Answer answer{estimation.diagnosis().pattern, resampled.parts()[0].design().blocks.has_value(),
+  Answer answer{estimation.diagnosis().pattern,
+                resampled.parts()[0].design().scheme.blocks.has_value(),
                 estimation.diagnosis().extreme.has_value()};
   if (!test || !test->is_reported) return answer;
 

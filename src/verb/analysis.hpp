@@ -1,7 +1,7 @@
 #pragma once
 
+#include "method/settings.hpp"
 #include "verb/estimation.hpp"
-#include "verb/test_settings.hpp"
 
 namespace restrap {
 

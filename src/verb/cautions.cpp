@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "method/design_text.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
-#include "verb/layout.hpp"
 
 namespace restrap {
 namespace {
@@ -26,12 +26,12 @@ void warn_of_thin_design(const Design& design, const Result& result, Warnings& w
          "leaves out its uncertainty. Merge such strata with similar ones.",
          lone, design.strata.size(), design.clustered() ? "cluster" : "row");
   }
-  if (design.blocks && design.blocks->length > 1 &&
-      design.independent_units() < 4 * design.blocks->length) {
+  if (design.scheme.blocks && design.scheme.blocks->length > 1 &&
+      design.independent_units() < 4 * design.scheme.blocks->length) {
     warn(warnings, "small-sample", result,
          "fewer than 4 blocks of {:.6g} fit in the series, so resamples barely differ from it and "
          "the interval may be far too narrow. Use shorter blocks, or collect a longer series.",
-         design.blocks->length);
+         design.scheme.blocks->length);
   }
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "method/run.hpp"
 #include "procedure/diagnosis.hpp"
-#include "verb/job.hpp"
 
 // The warnings about an estimate, each with its remedy.
 namespace restrap {

@@ -17,11 +17,12 @@ std::optional<Classical> t_test(std::string name, const Inquiry& inquiry, const 
   if (of_means.grouping == GroupLayout::one) of_means.arms[0].sample.columns.resize(1);
   const auto plan = of_means.plan(plain_mean(), Effect::difference);
   const Design& design = plan->parts()[0].design();
-  if (design.blocks || design.clustered()) name += design.blocks ? " on blocks" : " on clusters";
+  if (design.scheme.blocks || design.clustered())
+    name += design.scheme.blocks ? " on blocks" : " on clusters";
   if (design.strata.size() > 1) name += ", stratified";
   std::vector<Sample> samples =
       with_fitted_blocks(plan, settings, inquiry.workers.progress())->samples();
-  for (Sample& sample : samples) sample.design.subsample = 0;
+  for (Sample& sample : samples) sample.design.scheme.subsample = 0;
   Bootstrap mean(std::make_shared<const Plan>(std::move(samples), plan->recipe()), Key(0), 0,
                  inquiry.workers);
   const double error = mean.analytic_error() * std::abs(units.scale);

@@ -26,11 +26,12 @@ std::shared_ptr<const Plan> mean_of_units(const Vector& influence, const Design&
 }  // namespace
 
 CoefficientDesigns::CoefficientDesigns(const Regression& regression, const Response& response,
-                                       const ListingOf& listing, bool may_take_blocks, Job& job)
+                                       const ListingOf& listing, bool may_take_blocks, Run& run)
     : stated(regression.design()) {
-  const Settings& settings = job.settings;
-  const bool needs_length = settings.block_kind && !settings.block_length;
-  const bool may_depend = listing && !stated.blocks && !stated.clustered() && stated.counts.empty();
+  const Settings& settings = run.settings;
+  const bool needs_length = settings.needs_block_length();
+  const bool may_depend =
+      listing && !stated.scheme.blocks && !stated.clustered() && stated.counts.empty();
   if (!needs_length && !may_depend) return;
   std::vector<Vector> influences = regression.influences(stated, regression.whole());
   const auto mean_of = [&](const Vector& influence) {
@@ -42,24 +43,23 @@ CoefficientDesigns::CoefficientDesigns(const Regression& regression, const Respo
     mix(shrinking_power(largest_distance(influence, 0)), influence, 0, {}, influence.size());
     if (stated.strata.size() == 1 && find_dependence(influence, kAsExpected) <= pattern.dependence)
       continue;
-    Pattern found = find_pattern(*mean_of(influence), listing, false, job.progress);
+    Pattern found = find_pattern(*mean_of(influence), listing, false, run.progress);
     if (found.dependence <= pattern.dependence) continue;
     pattern = std::move(found);
     patterned = j;
   }
   const auto with_longest_blocks = [&](Blocks::Kind kind, double times) {
     Design design = stated;
-    design.blocks = Blocks{kind, 1};
+    design.scheme.blocks = Blocks{kind, 1};
     for (const Vector& influence : influences) {
-      const Blocks own = fitted_blocks(*mean_of(influence), kind, times, job.progress)[0];
-      design.blocks->length = std::max(design.blocks->length, own.length);
+      const Blocks own = fitted_blocks(*mean_of(influence), kind, times, run.progress)[0];
+      design.scheme.blocks->length = std::max(design.scheme.blocks->length, own.length);
     }
     return design;
   };
-  if (needs_length) stated = with_longest_blocks(*settings.block_kind, 1);
+  if (needs_length) stated = with_longest_blocks(settings.scheme.blocks->kind, 1);
   if (may_take_blocks && settings.asks_for("auto") && (needs_length || pattern.is_series)) {
-    for_auto = with_longest_blocks(
-        settings.block_kind_is_stated ? *settings.block_kind : Blocks::Kind::circular, 2);
+    for_auto = with_longest_blocks(settings.kind_for_auto(), 2);
   }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "method/policy.hpp"
+#include "method/run.hpp"
 #include "model/regression.hpp"
 #include "procedure/diagnosis.hpp"
-#include "verb/job.hpp"
 
 namespace restrap {
 
@@ -14,7 +14,7 @@ inline const std::vector<std::string> kRegressionMethods = {"pairs", "residual",
 /// influence values.
 struct CoefficientDesigns {
   CoefficientDesigns(const Regression& regression, const Response& response,
-                     const ListingOf& listing, bool may_take_blocks, Job& job);
+                     const ListingOf& listing, bool may_take_blocks, Run& run);
 
   Design stated;                   ///< with the length of its blocks filled in
   std::optional<Design> for_auto;  ///< if auto chooses its own blocks

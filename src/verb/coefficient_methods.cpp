@@ -41,7 +41,7 @@ Choice named_choice(const CoefficientResults& results, const std::string& name, 
 // Two-sided, it is the interval that agrees with the test.
 Choice automatic_choice(const CoefficientResults& results, size_t j,
                         const ResampledCoefficient& own) {
-  const Confidence& confidence = results.job.settings.confidence;
+  const Confidence& confidence = results.run.settings.confidence;
   Choice choice =
       confidence.tails() == 2
           ? Choice{"symmetric-t",
@@ -58,11 +58,11 @@ Choice automatic_choice(const CoefficientResults& results, size_t j,
 }
 
 Resampled resample(const CoefficientResults& results, const Design& design) {
-  const Job& job = results.job;
+  const Run& run = results.run;
   const bool is_pairs = results.task.plan.method == pairs;
-  const size_t count = job.settings.resamples;
-  auto drawn = is_pairs ? pairs_bootstrap(results.fit, design, job.key_of(0), count, job.workers)
-                        : residual_bootstrap(results.fit, job.key_of(0), count, job.workers);
+  const size_t count = run.settings.resamples;
+  auto drawn = is_pairs ? pairs_bootstrap(results.fit, design, run.key_of(0), count, run.workers)
+                        : residual_bootstrap(results.fit, run.key_of(0), count, run.workers);
   const Vector errors = is_pairs ? results.sandwich_errors(design) : results.classical_errors();
   Resampled all;
   for (size_t j = 0; j < drawn.size(); ++j) {
@@ -76,7 +76,7 @@ Vector accelerations_of(const CoefficientResults& results) {
   if (!results.asks_for("bca")) return Vector(results.fit.size());
   Vector found;
   for (LeaveOneOut& each :
-       leave_each_unit_out(results.fit, results.designs.stated, results.job.workers)) {
+       leave_each_unit_out(results.fit, results.designs.stated, results.run.workers)) {
     found.push_back(jackknife_of(std::move(each)).acceleration);
   }
   return found;
@@ -103,14 +103,14 @@ std::string by_resamples(CoefficientResults& results) {
     }
   }
   return fmt::format("{} resamples of the {} {}bootstrap",
-                     with_commas(static_cast<double>(results.job.settings.resamples)),
+                     with_commas(static_cast<double>(results.run.settings.resamples)),
                      kRegressionMethods[static_cast<size_t>(results.task.plan.method)],
                      unit_noun(results.task));
 }
 
 void add_wild(CoefficientResults& results, size_t j, double error, const WildWeights& weights) {
   const double estimate = results.fit.estimates()[j];
-  const WildBootstrap bootstrap(results.fit, j, error, weights, results.job.workers);
+  const WildBootstrap bootstrap(results.fit, j, error, weights, results.run.workers);
   const ResampledCoefficient own(bootstrap.unrestricted(), estimate, error);
   results.summarise(j, own);
   if (error == 0) return;
@@ -119,7 +119,7 @@ void add_wild(CoefficientResults& results, size_t j, double error, const WildWei
         "inversion", "it holds the values that the wild test does not reject",
         inverted_limits([&](double null) { return bootstrap.test(null); }, estimate, error, sides)};
   };
-  const bool is_two_sided = results.job.settings.confidence.tails() == 2;
+  const bool is_two_sided = results.run.settings.confidence.tails() == 2;
   for (const std::string& name : results.intervals) {
     const bool inverts = name == "auto" || name == "inversion";
     const Sides sides = name == "auto" && is_two_sided ? Sides::symmetric : Sides::equal_tails;
@@ -134,19 +134,19 @@ void add_wild(CoefficientResults& results, size_t j, double error, const WildWei
 }
 
 std::string by_wild_weights(CoefficientResults& results) {
-  Job& job = results.job;
+  Run& run = results.run;
   const auto kind =
       results.task.plan.has_webb_weights ? WildWeights::Kind::webb : WildWeights::Kind::rademacher;
-  const WildWeights weights(kind, results.designs.stated.units(), job.settings.resamples,
-                            job.key_of(0));
+  const WildWeights weights(kind, results.designs.stated.units(), run.settings.resamples,
+                            run.key_of(0));
   results.is_random = !weights.is_exact();
-  job.record.resamples = weights.draws();
-  job.progress.expect(static_cast<double>(weights.draws() * results.fit.size()));
+  run.record.resamples = weights.draws();
+  run.progress.expect(static_cast<double>(weights.draws() * results.fit.size()));
   const Vector errors = results.sandwich_errors(results.designs.stated);
   for (size_t j = 0; j < errors.size(); ++j) add_wild(results, j, errors[j], weights);
   const std::string patterns = with_commas(static_cast<double>(weights.draws()));
-  if (weights.is_exact() && weights.patterns() * job.settings.confidence.tail() < 25) {
-    job.record.warnings.push_back(
+  if (weights.is_exact() && weights.patterns() * run.settings.confidence.tail() < 25) {
+    run.record.warnings.push_back(
         {"resolution",
          fmt::format(
              "there are only {} patterns of weights, so p-values and intervals are coarse.{}",
@@ -158,9 +158,9 @@ std::string by_wild_weights(CoefficientResults& results) {
 }
 
 void add_jackknife(CoefficientResults& results, size_t j, LeaveOneOut left_out) {
-  Result& result = results.job.record.results[j];
+  Result& result = results.run.record.results[j];
   for (const LeftOut& stratum : left_out.strata) {
-    if (!results.job.options.keep_replicates) break;
+    if (!results.run.settings.keeps_replicates) break;
     result.replicates.insert(result.replicates.end(), stratum.changes.begin(),
                              stratum.changes.end());
   }
@@ -168,7 +168,7 @@ void add_jackknife(CoefficientResults& results, size_t j, LeaveOneOut left_out) 
   const Jackknife summary = jackknife_of(std::move(left_out));
   result.undefined = static_cast<uint64_t>(summary.undefined);
   if (summary.undefined > 0) {
-    results.job.record.warnings.push_back(
+    results.run.record.warnings.push_back(
         {"undefined", subject_of(result) +
                           ": without one of the units there is no value, so the jackknife has "
                           "no standard error. Look for a category with a single row or cluster."});
@@ -192,18 +192,18 @@ void add_jackknife(CoefficientResults& results, size_t j, LeaveOneOut left_out) 
 
 std::string by_jackknife(CoefficientResults& results) {
   results.is_random = false;
-  results.job.record.resamples = 0;
-  auto left_out = leave_each_unit_out(results.fit, results.designs.stated, results.job.workers);
+  results.run.record.resamples = 0;
+  auto left_out = leave_each_unit_out(results.fit, results.designs.stated, results.run.workers);
   for (size_t j = 0; j < left_out.size(); ++j) add_jackknife(results, j, std::move(left_out[j]));
   return fmt::format("the {}jackknife",
-                     results.task.design.blocks ? "block " : unit_noun(results.task));
+                     results.task.design.scheme.blocks ? "block " : unit_noun(results.task));
 }
 
 }  // namespace
 
-void add_coefficients(const RegressionTask& task, Job& job) {
+void add_coefficients(const RegressionTask& task, Run& run) {
   constexpr std::array kMethods = {by_resamples, by_resamples, by_wild_weights, by_jackknife};
-  CoefficientResults results(task, job);
+  CoefficientResults results(task, run);
   results.finish(kMethods[static_cast<size_t>(task.plan.method)](results));
 }
 

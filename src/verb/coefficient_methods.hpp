@@ -4,7 +4,7 @@
 
 namespace restrap {
 
-/// Adds a result for each coefficient to the job's record, with its warnings and methods sentence.
-void add_coefficients(const RegressionTask& task, Job& job);
+/// Adds a result for each coefficient to the run's record, with its warnings and methods sentence.
+void add_coefficients(const RegressionTask& task, Run& run);
 
 }  // namespace restrap

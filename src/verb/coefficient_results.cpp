@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "method/design_text.hpp"
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/cautions.hpp"
 #include "verb/classical.hpp"
 #include "verb/interval_record.hpp"
-#include "verb/layout.hpp"
 
 namespace restrap {
 namespace {
@@ -34,21 +34,22 @@ std::vector<std::string> intervals_for(RegressionMethod method, const Settings& 
 
 }  // namespace
 
-CoefficientResults::CoefficientResults(const RegressionTask& regression_task, Job& verb_job)
+CoefficientResults::CoefficientResults(const RegressionTask& regression_task, Run& verb_run)
     : task(regression_task),
       fit(task.regression),
-      job(verb_job),
-      intervals(intervals_for(task.plan.method, job.settings)),
+      run(verb_run),
+      intervals(intervals_for(task.plan.method, run.settings)),
       designs(task.designs),
-      has_plain_rows_(!task.design.clustered() && !task.design.blocks),
+      has_plain_rows_(!task.design.clustered() && !task.design.scheme.blocks),
       model_errors_(fit.model_errors()),
       classical_errors_(has_plain_rows_ ? model_errors_ : sandwich_errors(designs.stated)),
       df_(has_plain_rows_ ? fit.observations() - static_cast<double>(fit.size())
                           : designs.stated.degrees_of_freedom()) {
   Design shown = task.design;
-  shown.blocks = (leads_with_own_blocks() ? *designs.for_auto : designs.stated).blocks;
+  shown.scheme.blocks =
+      (leads_with_own_blocks() ? *designs.for_auto : designs.stated).scheme.blocks;
   for (size_t j = 0; j < fit.size(); ++j) {
-    job.record.results.push_back({.name = task.names[j],
+    run.record.results.push_back({.name = task.names[j],
                                   .formula = task.names[j],
                                   .n = static_cast<uint64_t>(fit.observations()),
                                   .design = describe(shown),
@@ -57,8 +58,8 @@ CoefficientResults::CoefficientResults(const RegressionTask& regression_task, Jo
   }
   const Result whole{.name = task.formula, .formula = task.formula};
   const Plan counted({{{}, fit.design()}}, [](Parts& parts) { return parts[0].count(); });
-  warn_of_size(counted, whole, job.record.warnings);
-  warn_of_series(designs.pattern, designs.for_auto.has_value(), whole, job.record.warnings);
+  warn_of_size(counted, whole, run.record.warnings);
+  warn_of_series(designs.pattern, designs.for_auto.has_value(), whole, run.record.warnings);
 }
 
 bool CoefficientResults::asks_for(std::string_view interval) const {
@@ -85,10 +86,10 @@ Limits CoefficientResults::classical_limits(size_t j) const {
 }
 
 Classical CoefficientResults::classical(size_t j) const {
-  const Confidence& confidence = job.settings.confidence;
+  const Confidence& confidence = run.settings.confidence;
   const double t = fit.estimates()[j] / classical_errors_[j];
   const bool is_normal = classical_df() != df_;
-  const char* robust = task.design.blocks ? "block t" : "CR1 t";
+  const char* robust = task.design.scheme.blocks ? "block t" : "CR1 t";
   return {
       is_normal ? "Wald z" : (has_plain_rows_ ? "t" : robust),
       t,
@@ -101,21 +102,21 @@ Classical CoefficientResults::classical(size_t j) const {
 void CoefficientResults::summarise(size_t j, const ResampledCoefficient& own) {
   add_replicates(
       {own.replicates.values, *own.distribution, own.moments, own.estimate, own.tolerance}, {},
-      job.options.keep_replicates, job.record.results[j], job.record.warnings);
+      run.settings.keeps_replicates, run.record.results[j], run.record.warnings);
 }
 
 void CoefficientResults::add_interval(size_t j, const std::string& name, Choice choice) {
   if (!is_random) choice.limits = [own = choice.limits](double p) { return Limit{own(p).value}; };
   if (name == "auto" && !task.plan.reason.empty())
     choice.reason += fmt::format("; {}", task.plan.reason);
-  restrap::add_interval(name, choice, {}, job.settings, job.record.results[j], job.record.warnings);
+  restrap::add_interval(name, choice, {}, run.settings, run.record.results[j], run.record.warnings);
 }
 
 Test& CoefficientResults::add_test(size_t j, std::string method, std::string statistic, double t,
                                    const PValues& p) {
   constexpr std::array kAlternatives = {"two-sided", "less", "greater"};
-  const Alternative side = job.settings.confidence.alternative;
-  return job.record.results[j].test.emplace(
+  const Alternative side = run.settings.confidence.alternative;
+  return run.record.results[j].test.emplace(
       Test{.method = std::move(method),
            .statistic_name = std::move(statistic),
            .statistic = t,
@@ -129,7 +130,7 @@ Test& CoefficientResults::add_test(size_t j, std::string method, std::string sta
 }
 
 void CoefficientResults::finish(std::string_view way) {
-  Record& record = job.record;
+  Record& record = run.record;
   for (Result& result : record.results) {
     const bool is_of_test = !result.intervals.empty() && result.intervals[0].name == "auto" &&
                             result.intervals[0].method != "t";
@@ -141,7 +142,7 @@ void CoefficientResults::finish(std::string_view way) {
                   fit.is_logistic() ? "logistic regression, in log odds" : "least squares",
                   record.results[0].design, way, record.version,
                   is_random ? fmt::format(", seed {}", *record.seed) : "");
-  if (!is_random) record.seed = job.options.seed;
+  if (!is_random) run.forget_seed();
 }
 
 }  // namespace restrap

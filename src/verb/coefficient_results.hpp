@@ -6,10 +6,10 @@
 
 namespace restrap {
 
-/// A result for each coefficient in the job's record, and what every method adds to one.
+/// A result for each coefficient in the run's record, and what every method adds to one.
 class CoefficientResults {
  public:
-  CoefficientResults(const RegressionTask& regression_task, Job& verb_job);
+  CoefficientResults(const RegressionTask& regression_task, Run& verb_run);
 
   bool asks_for(std::string_view interval) const;
   bool leads_with_own_blocks() const { return designs.for_auto && intervals[0] == "auto"; }
@@ -29,7 +29,7 @@ class CoefficientResults {
 
   const RegressionTask& task;
   const Regression& fit;
-  Job& job;
+  Run& run;
   const std::vector<std::string> intervals;  ///< those asked for that the method has
   const CoefficientDesigns& designs;
   bool is_random = true;

@@ -63,7 +63,7 @@ void adjust_together(std::span<const Side> sides, std::span<Result> results, boo
     const Hypothesis hypothesis{reduced.definition, reduced.effect,
                                 stays_raw ? TestStat::raw : settings.test.stat};
     TestRun run{job.key_of(sides.size()).child(Branch::refinement), job.settings.resamples,
-                settings.test.exactness, job.workers};
+                settings.test.wishes.exactness, job.workers};
     TestSettings upper_tail = settings.test;
     upper_tail.alternative = Alternative::greater;
     const TestOutcome outcome =

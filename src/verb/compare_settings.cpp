@@ -15,7 +15,7 @@ const std::vector<std::string> kEffects = {"difference", "ratio", "percent", "he
 CompareSettings::CompareSettings(const Options& options, const Settings& settings)
     : effect(enum_of<Effect>("effect", options.effect, kEffects)),
       effect_name(kEffects[static_cast<size_t>(effect)]),
-      test(options, settings),
+      test(test_settings_of(options, settings)),
       null(options.null.value_or(effect == Effect::ratio ? 1 : 0)),
       null_is_no_effect(null == (effect == Effect::ratio ? 1 : 0)),
       gate(options, settings, effect) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "verb/gate.hpp"
-#include "verb/test_settings.hpp"
+#include "verb/settings.hpp"
 
 namespace restrap {
 

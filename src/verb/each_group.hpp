@@ -3,8 +3,8 @@
 #include <functional>
 
 #include "method/question.hpp"
+#include "verb/settings.hpp"
 #include "verb/study.hpp"
-#include "verb/test_settings.hpp"
 
 namespace restrap {
 

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "method/design_text.hpp"
 #include "procedure/methods.hpp"
 #include "support/fail.hpp"
 #include "verb/cautions.hpp"
 #include "verb/interval_record.hpp"
-#include "verb/layout.hpp"
 
 namespace restrap {
 namespace {
@@ -43,7 +43,7 @@ Estimation::Estimation(const Inquiry& inquiry)
 const Facts& Estimation::facts() {
   if (!facts_) {
     facts_ = facts_of(inquiry_.question, for_auto(), diagnosis_, inquiry_.wishes);
-    facts_->structure.is_partitioned = inquiry_.is_partitioned;
+    facts_->design.is_partitioned = inquiry_.is_partitioned;
   }
   return *facts_;
 }
@@ -51,14 +51,13 @@ const Facts& Estimation::facts() {
 // Bootstrap-t covers best with circular blocks of twice the length that suits a standard error.
 Bootstrap& Estimation::for_auto() {
   const bool may_choose =
-      settings_.block_kind ? !settings_.block_length : diagnosis_.pattern.is_series;
+      settings_.scheme.blocks ? settings_.needs_block_length() : diagnosis_.pattern.is_series;
   if (!may_choose) return stated_;
   if (!blocked_) {
-    const auto kind =
-        settings_.block_kind_is_stated ? *settings_.block_kind : Blocks::Kind::circular;
+    const auto kind = settings_.kind_for_auto();
     const auto blocks = fitted_blocks(stated_.plan(), kind, 2, stated_.workers().progress());
-    blocked_.emplace(
-        stated_.redesigned([&](Design& design, size_t part) { design.blocks = blocks[part]; }));
+    blocked_.emplace(stated_.redesigned(
+        [&](Design& design, size_t part) { design.scheme.blocks = blocks[part]; }));
   }
   return *blocked_;
 }
@@ -108,7 +107,7 @@ void Estimation::report(bool keeps_replicates, Result& result, Warnings& warning
   const Rescaling& units = inquiry_.question.units;
   if (names.empty() && !settings_.always_resamples && !leading().has_replicates()) {
     const bool has_error =
-        leading().plan().kind() != Leaf::Kind::opaque && facts().structure.fewest_units > 1;
+        leading().plan().kind() != Leaf::Kind::opaque && facts().design.fewest_units > 1;
     result.se = has_error ? leading().analytic_error() * std::abs(units.scale) : kNaN;
     return warn_of_diagnosis(result, warnings);
   }
@@ -133,17 +132,20 @@ void Estimation::report(bool keeps_replicates, Result& result, Warnings& warning
 }
 
 Wishes wishes_of(const Settings& settings) {
-  return {.confidence = settings.confidence,
-          .names_interval = !settings.intervals.empty() && settings.intervals[0] != "auto",
-          .asks_for_inversion = settings.asks_for("inversion")};
+  Wishes wishes;
+  wishes.confidence = settings.confidence;
+  wishes.names_interval = !settings.intervals.empty() && settings.intervals[0] != "auto";
+  wishes.asks_for_inversion = settings.asks_for("inversion");
+  return wishes;
 }
 
 std::shared_ptr<const Plan> with_fitted_blocks(std::shared_ptr<const Plan> plan,
                                                const Settings& settings, Progress& progress) {
-  if (!settings.block_kind || settings.block_length) return plan;
-  const auto blocks = fitted_blocks(*plan, *settings.block_kind, 1, progress);
+  if (!settings.needs_block_length()) return plan;
+  const auto blocks = fitted_blocks(*plan, settings.scheme.blocks->kind, 1, progress);
   std::vector<Sample> samples = plan->samples();
-  for (size_t part = 0; part < samples.size(); ++part) samples[part].design.blocks = blocks[part];
+  for (size_t part = 0; part < samples.size(); ++part)
+    samples[part].design.scheme.blocks = blocks[part];
   return std::make_shared<const Plan>(std::move(samples), plan->recipe());
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "method/recipes.hpp"
-#include "verb/job.hpp"
+#include "method/run.hpp"
 
 namespace restrap {
 

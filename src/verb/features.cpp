@@ -7,7 +7,7 @@
 #include "procedure/scores.hpp"
 #include "restrap/verbs.hpp"
 #include "support/fail.hpp"
-#include "support/heap.hpp"
+
 #include "support/text.hpp"
 #include "verb/depth.hpp"
 #include "verb/layout.hpp"
@@ -54,12 +54,6 @@ class SampleValues {
   const Samples& samples_;
   std::vector<const double*> columns_;
 };
-
-// The heap would keep a freed matrix's pages, and the results, in one large block, cannot reuse
-// them.
-void trim_heap(size_t cells) {
-  if (cells > 500'000) return_freed_memory();
-}
 
 std::string statistic_name(const Samples& samples, bool by_rank) {
   if (samples.groups.size() > 2) return by_rank ? "Kruskal-Wallis H" : "Welch F";
@@ -154,7 +148,7 @@ void add_tests(std::span<FeatureOutcome> outcomes, const Samples& samples, const
 
 Record features(const Data& matrix, const Options& options) {
   Job job("features", options);
-  TestSettings settings(options, job.settings);
+  TestSettings settings = test_settings_of(options, job.settings);
   if (!options.samples || options.by.empty())
     fail("features needs --samples SHEET, and --by to name the sheet's column of groups.");
   if (settings.stat == TestStat::raw)
@@ -182,7 +176,7 @@ Record features(const Data& matrix, const Options& options) {
 
   normalise(table, samples, job);
   const SampleValues cells(table, samples);
-  const size_t size = table.features.size() * table.samples.size();
+
   // By default a lone feature can reach q = 0.02.
   const ManyTests tests{cells.labelling(),
                         table.features.size(),
@@ -193,12 +187,10 @@ Record features(const Data& matrix, const Options& options) {
                         options.resamples ? 0 : 50 * table.features.size(),
                         [&] {
                           table.samples.clear();
-                          trim_heap(size);
                         }};
-  std::vector<FeatureOutcome> outcomes = run_many_tests(
-      tests,
-      {job.key_of(0).child(Branch::test), job.settings.resamples, settings.exactness, job.workers});
-  trim_heap(size);
+  std::vector<FeatureOutcome> outcomes =
+      run_many_tests(tests, {job.key_of(0).child(Branch::test), job.settings.resamples,
+                             settings.wishes.exactness, job.workers});
 
   Record& record = job.record;
   record.results.resize(outcomes.size());

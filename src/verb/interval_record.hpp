@@ -1,8 +1,8 @@
 #pragma once
 
+#include "method/run.hpp"
 #include "procedure/methods.hpp"
 #include "statistic/definition.hpp"
-#include "verb/job.hpp"
 
 // Replicates and intervals as the record has them, whatever drew them.
 namespace restrap {

@@ -20,7 +20,7 @@ struct Unit {
 // The units with their changes, in the order of the input. A block is named by its end rows.
 std::vector<Unit> named_units(const LeaveOneOut& left_out, const Design& stated,
                               const Layout& layout, const Labels* clusters) {
-  const Design design = stated.blocks ? stated.blocks_as_clusters() : stated;
+  const Design design = stated.scheme.blocks ? stated.blocks_as_clusters() : stated;
   std::vector<Unit> units;
   for (const LeftOut& stratum : left_out.strata) {
     for (const double change : stratum.changes) {
@@ -31,7 +31,7 @@ std::vector<Unit> named_units(const LeaveOneOut& left_out, const Design& stated,
                                    : std::to_string(row + 1);
       };
       units.push_back({first, name(first), change});
-      if (stated.blocks) units.back().name += " to " + name(layout.table_row(rows.end - 1));
+      if (stated.scheme.blocks) units.back().name += " to " + name(layout.table_row(rows.end - 1));
     }
   }
   if (!layout.rows.empty()) std::ranges::sort(units, {}, &Unit::first_row);
@@ -82,7 +82,7 @@ void complete(const GroupTask& task, const Study& study, Job& job) {
       result.most_influential = unit.name;
     }
     result.influence.push_back({std::move(unit.name), result.estimate + unit.change});
-    if (job.options.keep_replicates) result.replicates.push_back(result.estimate + unit.change);
+    if (job.settings.keeps_replicates) result.replicates.push_back(result.estimate + unit.change);
   }
   const Jackknife summary = plan->parts()[0].design().strata.size() > 1
                                 ? jackknife_estimates(*plan, job.progress)
@@ -100,7 +100,7 @@ void complete(const GroupTask& task, const Study& study, Job& job) {
 
 Record jackknife(const Data& data, const Statistics& statistics, const Options& options) {
   Job job("jackknife", options, statistics);
-  job.record.seed = options.seed;
+  job.forget_seed();
   job.record.resamples = 0;
   const Study study(data, statistics, job);
   job.progress.expect(static_cast<double>(study.table().rows() * study.definitions().size()));

@@ -1,56 +1,28 @@
 #pragma once
 
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "engine/workers.hpp"
-#include "random/key.hpp"
-#include "restrap/record.hpp"
+#include "method/run.hpp"
 #include "restrap/statistic.hpp"
 #include "verb/settings.hpp"
 
 namespace restrap {
 
-/// What one result has to say besides its numbers.
-using Warnings = std::vector<Warning>;
-
-/// One call of a verb: its settings, its threads and the record that it fills.
-class Job {
- public:
-  Job(std::string_view verb, const Options& options, const Statistics& statistics = {});
+/// A run, with the options that its verb has yet to read.
+struct Job : Run {
+  Job(std::string_view verb, const Options& given, const Statistics& statistics = {})
+      : Run(verb, on_safe_threads(settings_of(verb, given), statistics), given.progress,
+            given.stop),
+        options(given) {}
 
   const Options& options;
-  const Settings settings;
-  Progress progress;
-  const std::shared_ptr<Gpu> gpu;  ///< null unless it was asked for
-  const Workers workers;
-  Record record;
-
-  /// The random streams of a group's resamples, which all its statistics share.
-  Key key_of(size_t group) const { return Key(settings.seed).child(group); }
-
-  /// Appends one result for each entry of `rows`, which says how much work it is. Many small ones
-  /// are shared among the threads; otherwise each has all the threads.
-  using Task = std::function<void(size_t index, const Workers&, Result&, Warnings&)>;
-  void add_results(const std::vector<size_t>& rows, const Task& task);
-
-  /// Adds each note that the record does not have yet.
-  void note(const std::vector<std::string>& notes);
-
-  /// The record, with long runs of like warnings cut short.
-  Record finish();
 
  private:
-  std::optional<Checkpoints> checkpoints_;
+  // Nothing says that a caller's function is safe on several threads, unless the caller does.
+  static Settings on_safe_threads(Settings checked, const Statistics& statistics) {
+    const auto calls_back = [](const Statistic& each) { return each.function() != nullptr; };
+    if (checked.threads == 0 && std::ranges::any_of(statistics.list, calls_back))
+      checked.threads = 1;
+    return checked;
+  }
 };
-
-/// "mean(x) in group b", to start a message.
-std::string subject_of(const Result& result);
-
-/// "..., with a 95% studentized interval from 10,000 resamples (restrap 0.1.0, seed 1)."
-std::string methods_ending(const Record& record);
 
 }  // namespace restrap

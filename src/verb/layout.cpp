@@ -158,50 +158,8 @@ Layout DesignColumns::arrange(std::vector<Row> rows) const {
 Layout DesignColumns::all_rows() const { return with_scheme({{}, Design(table_.rows())}); }
 
 Layout DesignColumns::with_scheme(Layout layout) const {
-  if (settings_.block_kind) {
-    layout.design.blocks = Blocks{*settings_.block_kind, settings_.block_length.value_or(1)};
-  }
-  layout.design.subsample = options_.subsample.value_or(0);
+  layout.design.scheme = settings_.scheme;
   return layout;
-}
-
-void check_design(const Design& design, std::string_view where) {
-  const char* noun = design.clustered() ? "cluster" : "row";
-  const double units = design.independent_units();
-  if (units < 2) {
-    fail("Resampling needs at least 2 units, and about 10 to be trusted, but {} has only {}.",
-         where, counted(units, noun));
-  }
-  if (units == static_cast<double>(design.strata.size())) {
-    fail("Every resample would be the same: {} has {} strata of one {} each. Use coarser strata.",
-         where, design.strata.size(), noun);
-  }
-  for (const Range stratum : design.strata) {
-    if (design.blocks && design.blocks->length >= static_cast<double>(stratum.size())) {
-      fail(
-          "The block length is {}, but {} has a series of only {}. A block must be shorter than "
-          "its series, and is usually much shorter.",
-          design.blocks->length, where, counted(static_cast<double>(stratum.size()), noun));
-    }
-  }
-  if (design.subsample > 0 &&
-      (design.subsample < 2 || static_cast<double>(design.subsample) >= units)) {
-    fail("--subsample is {}, but it must be at least 2 and less than the {} of {}. Try {}.",
-         design.subsample, counted(units, noun), where,
-         std::max(2.0, std::round(std::sqrt(units))));
-  }
-}
-
-std::string describe(const Design& design, std::string_view row_noun) {
-  std::string text = counted(design.size(), design.counts.empty() ? row_noun : "observation");
-  if (design.clustered()) text += " in " + counted(static_cast<double>(design.units()), "cluster");
-  if (design.strata.size() > 1) text += fmt::format(", {} strata", design.strata.size());
-  if (design.blocks) {
-    text +=
-        fmt::format(", {} blocks of {:.6g}", name_of(design.blocks->kind), design.blocks->length);
-  }
-  if (design.subsample > 0) text += fmt::format(", subsamples of {}", design.subsample_size());
-  return text;
 }
 
 void sort_by_code(std::vector<Row>& rows, std::span<const uint32_t> codes, size_t levels) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "method/design_text.hpp"
 
 #include "restrap/options.hpp"
 #include "scheme/design.hpp"
@@ -63,12 +64,6 @@ class DesignColumns {
   Values counts_;
   Values times_;
 };
-
-/// Refuses a design that leaves nothing to resample, naming the numbers.
-void check_design(const Design& design, std::string_view where);
-
-/// "200 rows in 10 clusters".
-std::string describe(const Design& design, std::string_view row_noun = "row");
 
 /// Sorts rows by a code below `levels`, keeping the order of ties.
 void sort_by_code(std::vector<Row>& rows, std::span<const uint32_t> codes, size_t levels);

@@ -58,7 +58,7 @@ Partitioned::Partitioned(std::string_view verb, Options options)
   }
   if (!compare_) return;
   Facts facts;
-  facts.structure = {.grouping = GroupLayout::independent, .is_partitioned = true};
+  facts.design = {.grouping = GroupLayout::independent, .is_partitioned = true};
   facts.wishes = wishes();
   const TestPlan test = choose_test(facts);
   if (!test.refusal.empty()) fail("{}", test.refusal);
@@ -66,7 +66,7 @@ Partitioned::Partitioned(std::string_view verb, Options options)
 
 Wishes Partitioned::wishes() const {
   Wishes all = wishes_of(job_.settings);
-  if (compare_) compare_->test.add_to(all);
+  if (compare_) all.add(compare_->test.wishes);
   return all;
 }
 
@@ -172,7 +172,7 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
   const auto has_one_sign = [&](const Arm& arm) { return keeps_sign(traits, arm); };
   Facts facts;
   facts.traits = traits;
-  facts.structure = {
+  facts.design = {
       .grouping = example.comparison.grouping, .is_partitioned = true, .has_only_sums = true};
   facts.wishes = wishes();
   facts.wishes.effect = example.effect;

@@ -1,4 +1,5 @@
 #include "verb/population.hpp"
+#include "support/choice.hpp"
 
 #include <algorithm>
 #include <array>
@@ -9,7 +10,6 @@
 #include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
-#include "verb/settings.hpp"
 
 namespace restrap {
 namespace {
@@ -64,10 +64,8 @@ double moments_needed(std::string_view name) {
 
 }  // namespace
 
-NamedPopulation::NamedPopulation(const Options& options)
-    : name_(options.dist.empty() ? "normal" : options.dist),
-      cluster_size_(options.cluster_size.value_or(1)),
-      icc_(options.icc.value_or(0.3)) {
+NamedPopulation::NamedPopulation(const std::string& name, size_t cluster_size, double icc)
+    : name_(name.empty() ? "normal" : name), cluster_size_(cluster_size), icc_(icc) {
   std::vector<std::string> names;
   for (const Margin& margin : kMargins) names.emplace_back(margin.name);
   names.insert(names.end(), {"ar1", "pairs"});
@@ -88,7 +86,7 @@ NamedPopulation::NamedPopulation(const Options& options)
                    : margin.usual;
   if (at < words.size())
     fail("--dist {} has a parameter too many: {}.", printable(name_), in_quotes(words[at]));
-  if (options.icc && !options.cluster_size) fail("--icc needs --cluster-size.");
+
   if (!(icc_ >= 0 && icc_ < 1)) fail("--icc is {}, but it must be at least 0 and below 1.", icc_);
 }
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "random/generator.hpp"
-#include "restrap/options.hpp"
+
 #include "statistic/definition.hpp"
 
 namespace restrap {
@@ -16,7 +16,7 @@ namespace restrap {
 /// margin. So every margin can be clustered, and its quantiles and moments are known.
 class NamedPopulation {
  public:
-  explicit NamedPopulation(const Options& options);
+  NamedPopulation(const std::string& name, size_t cluster_size, double icc);
 
   const std::string& name() const { return name_; }
   bool has_pairs() const { return has_pairs_; }

@@ -31,7 +31,7 @@ std::optional<RegressionPlan> stated_plan(const Job& job, bool has_classes) {
   using enum RegressionMethod;
   const Options& options = job.options;
   if (options.method.empty() && options.wild.empty()) return std::nullopt;
-  const bool has_blocks = job.settings.block_kind.has_value();
+  const bool has_blocks = job.settings.scheme.blocks.has_value();
   const RegressionMethod method =
       options.method.empty()
           ? wild
@@ -125,7 +125,7 @@ CoefficientDesigns fit(const ModelData& data, const Layout& rows, Job& job) {
                    .is_designed = [&] { return is_designed(features); },
                    .has_strata = layout->design.strata.size() > 1,
                    .has_clusters = layout->design.clustered(),
-                   .has_blocks = layout->design.blocks.has_value(),
+                   .has_blocks = layout->design.scheme.blocks.has_value(),
                    .asks_for_bca = job.settings.asks_for("bca") && !job.settings.wants_all};
   RegressionPlan plan = stated ? *stated : choose_regression(facts);
   if ((expanded = expanded_for(rows, plan.method))) {

@@ -16,7 +16,6 @@ namespace {
 
 constexpr uint64_t kMostResamples = 100'000'000;
 constexpr uint64_t kMostThreads = 1024;
-const std::vector<std::string> kBlockKinds = {"stationary", "circular", "moving"};
 
 // "ci compare test" as "ci, compare and test".
 std::string in_words(std::string_view verbs) {
@@ -104,50 +103,74 @@ void read_blocks(const Options& options, Settings& settings) {
   }
   settings.block_kind_is_stated = !options.block.empty();
   const size_t colon = options.block.find(':');
-  settings.block_kind = enum_of<Blocks::Kind>("block", options.block.substr(0, colon), kBlockKinds);
+  Blocks& blocks = settings.scheme.blocks.emplace(
+      Blocks{enum_of<Blocks::Kind>("block", options.block.substr(0, colon), kBlockKinds), 1});
   if (colon == std::string::npos) return;
   const std::string text = options.block.substr(colon + 1);
   const double length = parse_cell(text).value_or(kNaN);
-  const bool is_mean = settings.block_kind == Blocks::Kind::stationary;
+  const bool is_mean = blocks.kind == Blocks::Kind::stationary;
   if (!(length >= 1) || (!is_mean && length != std::floor(length))) {
     fail("The block length is {}, but it must be a {}number, 1 or more.", in_quotes(text),
          is_mean ? "" : "whole ");
   }
-  settings.block_length = length;
+  blocks.length = length;
+  settings.block_length_is_stated = true;
+}
+
+std::string first_stated(const Options& options) {
+  if (options.exact || options.no_exact) return options.exact ? "--exact" : "--no-exact";
+  if (!options.test_stat.empty()) return fmt::format("--test-stat {}", options.test_stat);
+  return same_ignoring_case(options.two_sided, "absolute") ? "--two-sided absolute" : "";
 }
 
 }  // namespace
 
-Settings::Settings(std::string_view verb, const Options& options)
-    : confidence((check_applicable(verb, options), confidence_of(options))),
-      intervals(intervals_of(verb, options)),
-      wants_all(options.interval.size() == 1 && same_ignoring_case(options.interval[0], "all")),
-      always_resamples(verb != "compare" && verb != "test" && verb != "simulate"),
-      resamples(resamples_of(options, confidence)),
-      seed(options.seed ? *options.seed : std::random_device()()),
-      drops_missing(choice_of("missing", options.missing, {"drop", "error"}) == 0),
-      wants_gpu(choice_of("device", options.device, {"cpu", "cuda"}) == 1) {
+Settings settings_of(std::string_view verb, const Options& options) {
+  check_applicable(verb, options);
+  const Confidence confidence = confidence_of(options);
+  Settings settings{
+      .confidence = confidence,
+      .intervals = intervals_of(verb, options),
+      .wants_all = options.interval.size() == 1 && same_ignoring_case(options.interval[0], "all"),
+      .always_resamples = verb != "compare" && verb != "test" && verb != "simulate",
+      .resamples = resamples_of(options, confidence),
+      .seed = options.seed ? *options.seed : std::random_device()(),
+      .seed_is_stated = options.seed.has_value(),
+      .keeps_replicates = options.keep_replicates,
+      .drops_missing = choice_of("missing", options.missing, {"drop", "error"}) == 0,
+      .wants_gpu = choice_of("device", options.device, {"cpu", "cuda"}) == 1};
   if (options.threads && (*options.threads < 1 || *options.threads > kMostThreads)) {
     fail("--threads is {}, but it must be from 1 to {}.", *options.threads, kMostThreads);
   }
+  settings.threads = options.threads.value_or(0);
   if (options.subsample == 0) fail("--subsample is 0, but it must be at least 2.");
-  if (wants_gpu && verb != "ci" && verb != "compare" && verb != "test" && verb != "features")
+  settings.scheme.subsample = options.subsample.value_or(0);
+  if (settings.wants_gpu && verb != "ci" && verb != "compare" && verb != "test" &&
+      verb != "features")
     fail("--device cuda has no route for {}. It is for ci, compare, test and features.", verb);
-  read_blocks(options, *this);
+  read_blocks(options, settings);
+  return settings;
 }
 
-bool Settings::asks_for(std::string_view interval) const {
-  return std::ranges::find(intervals, interval) != intervals.end();
+TestSettings test_settings_of(const Options& options, const Settings& settings) {
+  TestSettings test{
+      settings.confidence.alternative,
+      choice_of("two-sided", options.two_sided, {"absolute", "doubled"}) == 1,
+      enum_of<TestStat>("test-stat", options.test_stat, {"studentized", "raw", "rank"})};
+  if (options.exact && options.no_exact) fail("--exact contradicts --no-exact. Give only one.");
+  if (!options.two_sided.empty() && test.alternative != Alternative::two_sided)
+    fail("--two-sided does not apply to --alternative {}.", options.alternative);
+  TestWishes& wishes = test.wishes;
+  if (!options.two_sided.empty())
+    wishes.sides = test.doubled ? Sides::equal_tails : Sides::symmetric;
+  if (!options.test_stat.empty()) wishes.stat = test.stat;
+  if (options.exact || options.no_exact)
+    wishes.exactness = options.exact ? Exactness::always : Exactness::never;
+  if (!options.method.empty())
+    wishes.method =
+        enum_of<OneSampleMethod>("method", options.method, {"bootstrap", "signs", "permute"});
+  wishes.stated = first_stated(options);
+  return test;
 }
-
-size_t choice_of(std::string_view option, std::string_view text,
-                 const std::vector<std::string>& choices) {
-  if (text.empty()) return 0;
-  if (const auto found = find_name(choices, text)) return *found;
-  fail("--{} cannot be {}.{} The choices are: {}.", option, in_quotes(text),
-       did_you_mean(choices, text), listed(choices, 20));
-}
-
-std::string_view name_of(Blocks::Kind kind) { return kBlockKinds[static_cast<size_t>(kind)]; }
 
 }  // namespace restrap

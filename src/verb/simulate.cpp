@@ -90,9 +90,7 @@ Design Simulation::design_of(size_t rows) const {
       design.clusters.push_back({first, first + *size});
     design.strata = {{0, design.clusters.size()}};
   }
-  if (job.settings.block_kind)
-    design.blocks = Blocks{*job.settings.block_kind, job.settings.block_length.value_or(1)};
-  design.subsample = job.options.subsample.value_or(0);
+  design.scheme = job.settings.scheme;
   check_design(design, "A simulated data set");
   return design;
 }
@@ -245,7 +243,9 @@ Source source_of(std::vector<Values> columns) {
 
 Record simulate(const Statistics& statistics, const Options& options) {
   Simulation simulation(statistics, options);
-  const NamedPopulation population(options);
+  if (options.icc && !options.cluster_size) fail("--icc needs --cluster-size.");
+  const NamedPopulation population(options.dist, options.cluster_size.value_or(1),
+                                   options.icc.value_or(0.3));
   const std::vector<size_t> sizes = sizes_of(options, simulation.compares ? 2 : 1, std::nullopt);
   const std::vector<std::vector<double>> example(population.has_pairs() ? 2 : 1, {0});
   const Study study(named(example), statistics, simulation.job);

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "engine/spread.hpp"
-#include "verb/job.hpp"
+#include "method/run.hpp"
 
 namespace restrap {
 

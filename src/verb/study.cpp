@@ -18,7 +18,7 @@ std::vector<Definition> define(const Statistics& statistics, const Settings& set
   if (definitions.empty()) definitions.emplace_back(Statistic("mean"));
   for (const Definition& definition : definitions) {
     for (const Definition::Call& call : definition.calls()) {
-      if (!call.aggregate->traits.needs_order || settings.block_kind) continue;
+      if (!call.aggregate->traits.needs_order || settings.scheme.blocks) continue;
       fail(
           "{} depends on the order of the rows, which only blocks keep. Add --block stationary, "
           "or --time COLUMN.",

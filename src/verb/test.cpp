@@ -9,7 +9,7 @@ namespace restrap {
 
 Record test(const Data& data, const Statistics& statistics, const Options& options) {
   Job job("test", options, statistics);
-  const TestSettings settings(options, job.settings);
+  const TestSettings settings = test_settings_of(options, job.settings);
   const Study study(data, statistics, job);
   analyse_each_group(study, &settings, job);
   Record& record = job.record;

@@ -3,8 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "verb/job.hpp"
-#include "verb/test_settings.hpp"
+#include "method/run.hpp"
+#include "method/settings.hpp"
 
 // A test as the record has it: its numbers, warnings and words.
 namespace restrap {

@@ -110,7 +110,7 @@ TestOutcome Testing::by_permutation() {
   if (auto_is(Way::permutation_t)) run.kept = std::max(run.kept, run.resamples);
   TestOutcome outcome = turned(run_permutation(test, run));
   // Such arrangements do not centre on 0, so the size of the statistic says nothing.
-  const Structure& structure = estimation_.facts().structure;
+  const DesignFacts& structure = estimation_.facts().design;
   if ((structure.is_reweighted && !traits.is_location()) ||
       (traits.depends_on_size() && structure.fewest_units != structure.most_units)) {
     outcome.rule = TestOutcome::Rule::doubled;

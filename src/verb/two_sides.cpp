@@ -41,7 +41,7 @@ void check_sides(const Comparison& comparison, const Result& result,
                  const CompareSettings& settings, const Job& job) {
   const bool only_permutes =
       job.settings.intervals.empty() && settings.test.stat != TestStat::studentized &&
-      comparison.grouping != GroupLayout::joint && !job.settings.block_kind &&
+      comparison.grouping != GroupLayout::joint && !job.settings.scheme.blocks &&
       !job.options.subsample && settings.null_is_no_effect;
   if (only_permutes) return;
   try {
@@ -114,7 +114,7 @@ Compared::Compared(const Side& reference, const Side& other, const CompareSettin
   answer = analyse({question, job.settings, wishes_of(job.settings), listing,
                     job.key_of(other.group.level), job.workers},
                    WantedTest{settings.test, settings.null, is_reported},
-                   job.options.keep_replicates, result, job.record.warnings);
+                   job.settings.keeps_replicates, result, job.record.warnings);
   job.note(answer.notes);
   if (answer.pattern) rows_of_pattern = matched.layout_of_part(answer.pattern.part, *question.plan);
   if (settings.gate.is_set() && answer.uses_blocks && !answer.is_extreme)

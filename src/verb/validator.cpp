@@ -99,7 +99,7 @@ std::vector<Result> Validator::judge(const Candidate& candidate, const Predictor
                   .design = splittings_.design,
                   .estimate = scores.pooled};
     result.undefined = std::ranges::count_if(scores.folds, [](double x) { return std::isnan(x); });
-    if (job_.options.keep_replicates) result.replicates = scores.folds;
+    if (job_.settings.keeps_replicates) result.replicates = scores.folds;
     add_corrected_interval(metric, stage, scores.evidence(), result);
     if (is_compared) evidence_.push_back(scores.evidence());
     result.validation = {.model = candidate.model,

@@ -155,7 +155,7 @@ void Validator::add_comparisons(std::span<const Stage> stages,
                   .intervals = {corrected_interval(limits, job_.settings.confidence)},
                   .test = corrected_test(difference),
                   .effect = "difference"};
-    if (job_.options.keep_replicates) result.replicates = paired.folds;
+    if (job_.settings.keeps_replicates) result.replicates = paired.folds;
     result.validation = std::move(paired);
     results.push_back(std::move(result));
   }

@@ -78,7 +78,7 @@ void Validator::explain(std::span<const Stage> stages, std::span<const Candidate
                      splittings_.name_of(stage.splitting), pairs->is_sampled ? "a random" : "all",
                      counted(static_cast<double>(pairs->round.folds.size()), "pair"))});
   }
-  if (!is_random) record.seed = options.seed;
+  if (!is_random) job_.forget_seed();
   for (const Result& result : record.results) warn_of_scores(result, record.warnings);
   if (splittings_.unit_noun == "cluster" && splittings_.units.size() < 20) {
     record.warnings.push_back(

@@ -13,7 +13,7 @@ using How = TestPlan::Recipe;
 Facts of_one(const char* formula, double rows = 30) {
   Facts facts;
   facts.traits = Definition(Statistic(formula)).core().traits();
-  facts.structure = {.observations = rows, .fewest_units = rows, .most_units = rows};
+  facts.design = {.observations = rows, .fewest_units = rows, .most_units = rows};
   facts.findings.is_of_sums = true;
   facts.findings.resampling = [] { return Resampling(); };
   return facts;
@@ -22,12 +22,12 @@ Facts of_one(const char* formula, double rows = 30) {
 Facts of_two(const char* formula, double first = 20, double second = 20,
              double arrangements = 1e9) {
   Facts facts = of_one(formula);
-  facts.structure = {.grouping = GroupLayout::independent,
-                     .observations = first + second,
-                     .fewest_units = first,
-                     .most_units = second,
-                     .arrangements = arrangements,
-                     .is_mirrored = first == second};
+  facts.design = {.grouping = GroupLayout::independent,
+                  .observations = first + second,
+                  .fewest_units = first,
+                  .most_units = second,
+                  .arrangements = arrangements,
+                  .is_mirrored = first == second};
   return facts;
 }
 
@@ -72,14 +72,13 @@ TEST(Policy, ByDefaultPAndTheIntervalAreOneInferenceButForTheKnownExceptions) {
     for (unsigned bits = 0; bits < 4U << 7U; ++bits) {
       const auto bit = [&](unsigned place) { return (bits >> place & 1U) != 0; };
       Facts facts = of_two(formula, 20, bit(0) ? 20 : 50);
-      facts.structure.grouping = static_cast<GroupLayout>(bits >> 7U);
-      facts.structure.has_strata = facts.structure.is_reweighted = bit(1);
-      facts.structure.has_clusters = bit(2);
-      facts.structure.has_blocks = bit(3);
+      facts.design.grouping = static_cast<GroupLayout>(bits >> 7U);
+      facts.design.has_strata = facts.design.is_reweighted = bit(1);
+      facts.design.has_clusters = bit(2);
+      facts.design.has_blocks = bit(3);
       facts.findings.has_heavy_tail = bit(4);
       facts.wishes.null_is_no_effect = bit(5);
-      if (bit(6) && facts.structure.grouping != GroupLayout::one)
-        facts.wishes.effect = Effect::ratio;
+      if (bit(6) && facts.design.grouping != GroupLayout::one) facts.wishes.effect = Effect::ratio;
       EXPECT_TRUE(is_one_inference(choose_interval(facts), choose_test(facts))) << formula << bits;
       EXPECT_EQ(choose_test(facts).refusal, "") << formula << bits;
     }
@@ -88,7 +87,7 @@ TEST(Policy, ByDefaultPAndTheIntervalAreOneInferenceButForTheKnownExceptions) {
 
 TEST(Policy, AnOptionThatATestCannotHonourIsRefusedWithTheReason) {
   Facts facts = of_two("mean(x)");
-  facts.structure.grouping = GroupLayout::joint;
+  facts.design.grouping = GroupLayout::joint;
   facts.wishes.stated = "--exact";
   EXPECT_TRUE(mentions(choose_test(facts).refusal, {"--exact", "both groups"}));
 }

@@ -93,7 +93,7 @@ TEST(PairsInLanes, LoseWhatARefitLoses) {
 TEST(PairsInLanes, EqualRefitsOfBlocks) {
   for (Design design : {Design(200), in_clusters(30)}) {
     for (const auto kind : {Blocks::Kind::stationary, Blocks::Kind::circular}) {
-      design.blocks = Blocks{kind, 7};
+      design.scheme.blocks = Blocks{kind, 7};
       const Regression regression = regression_of(design, false);
       Randomness random(Key(1), 0);
       expect_refits(regression, [&](size_t) {

@@ -64,7 +64,7 @@ TEST(RouteShortcuts, BandsEqualTheGeneralRoute) {
   using enum Blocks::Kind;
   for (const Blocks blocks : {Blocks{stationary, 9}, Blocks{moving, 700}, Blocks{circular, 40}}) {
     for (Design design : {Design(3000), in_two_strata(Design(3000))}) {
-      design.blocks = blocks;
+      design.scheme.blocks = blocks;
       designs.push_back(design);
     }
   }
@@ -83,7 +83,7 @@ TEST(RouteShortcuts, BlockSumsEqualTheGeneralRoute) {
   using enum Blocks::Kind;
   for (const Blocks::Kind kind : {stationary, circular, moving}) {
     for (Design design : {Design(101), in_two_strata(uneven_clusters(150))}) {
-      design.blocks = Blocks{kind, 4};
+      design.scheme.blocks = Blocks{kind, 4};
       expect_equal_to_general(block_sums_route, design);
     }
   }
@@ -91,7 +91,7 @@ TEST(RouteShortcuts, BlockSumsEqualTheGeneralRoute) {
 
 TEST(RouteShortcuts, SubsamplesAreDistributedAsOnTheGeneralRoute) {
   for (Design design : {Design(101), in_two_strata(uneven_clusters(150)), Design(4000)}) {
-    design.subsample = 15;
+    design.scheme.subsample = 15;
     expect_as_general(subsample_sums_route, design, {"mean(x)", "cor(x, y)"}, 2000);
     expect_as_general(wide_route, design, {"gini(x)"}, 1000);
   }
@@ -99,9 +99,9 @@ TEST(RouteShortcuts, SubsamplesAreDistributedAsOnTheGeneralRoute) {
 
 TEST(RouteShortcuts, ExtractsEqualSubsamplesInPlace) {
   Design series(400);
-  series.blocks = Blocks{Blocks::Kind::circular, 3};
+  series.scheme.blocks = Blocks{Blocks::Kind::circular, 3};
   for (Design design : {Design(400), in_two_strata(uneven_clusters(400)), in_two_strata(series)}) {
-    design.subsample = 30;
+    design.scheme.subsample = 30;
     for (const char* formula : {"sum(x) + median(y)", "gini(x)", "spearman(x, y)"}) {
       const BoundFormula bound = on_skewed_data(formula, design);
       Progress progress;
@@ -116,7 +116,7 @@ TEST(RouteShortcuts, ExtractsEqualSubsamplesInPlace) {
 
 TEST(RouteShortcuts, WeightedSumsEqualTheGeneralRoute) {
   for (Design design : {Design(9), in_two_strata(uneven_clusters(50))}) {
-    design.scheme = "beta-weights";
+    design.scheme.weights = "beta-weights";
     expect_equal_to_general(weighted_sums_route, design);
   }
   Design counted = in_two_strata(Design(30));

@@ -16,9 +16,9 @@ std::vector<Design> designs_of(size_t rows) {
   designs[1].strata = {{0, rows / 3}, {rows / 3, rows}};
   for (size_t i = 0; i < 3; ++i) {
     designs.push_back(designs[i]);
-    designs.back().blocks = Blocks{static_cast<Blocks::Kind>(i), 2};
+    designs.back().scheme.blocks = Blocks{static_cast<Blocks::Kind>(i), 2};
     designs.push_back(designs[i]);
-    designs.back().subsample = designs[i].units() / 2 + 1;
+    designs.back().scheme.subsample = designs[i].units() / 2 + 1;
   }
   return designs;
 }
@@ -116,7 +116,7 @@ TEST(WideRoute, TakesTheWeightsOfStrata) {
 TEST(WideRoute, DrawsTheBlocksOfTheGeneralRoute) {
   const Numbers x = lognormal(100, 1);
   for (const Design& design : designs_of(100)) {
-    if (!design.blocks) continue;
+    if (!design.scheme.blocks) continue;
     for (const char* formula : {"autocor(x, 2)", "gini(x)"}) {
       const BoundFormula bound(formula, x, x, design);
       EXPECT_TRUE(all_near(bound.by_route(wide_route, 70, false).values,

@@ -12,7 +12,7 @@ TEST(LaneSubsample, PicksDistinctUnitsEvenlyAtEverySize) {
   for (const size_t units : {50, 250'000}) {
     Design design(2 * units);
     design.strata = {{0, units}, {units, 2 * units}};
-    design.subsample = units > 50 ? 2000 : 60;
+    design.scheme.subsample = units > 50 ? 2000 : 60;
     LaneSubsample picker;
     Numbers by_part(50);
     for (size_t batch = 0; batch < 3; ++batch) {
@@ -23,7 +23,7 @@ TEST(LaneSubsample, PicksDistinctUnitsEvenlyAtEverySize) {
       });
       for (std::vector<Row>& lane : lanes) {
         std::ranges::sort(lane);
-        EXPECT_EQ(lane.size(), design.subsample / 2);
+        EXPECT_EQ(lane.size(), design.scheme.subsample / 2);
         EXPECT_EQ(std::ranges::adjacent_find(lane), lane.end());
         for (const Row unit : lane) by_part.at((unit - units) * 50 / units) += 1;
       }

@@ -94,7 +94,7 @@ void GpuBootstrap::check(const Plan& plan, const Workers& workers) {
   for (const Part& part : plan.parts()) {
     const Design& design = part.design();
     if (part.leaves_if_all<SumLeaf>().empty()) workers.refuse_gpu("quantiles, ranks or functions");
-    if (design.blocks) {
+    if (design.scheme.blocks) {
       workers.refuse_gpu(
           "blocks (auto uses them for dependent rows, unless it is told --independent)");
     }

@@ -34,8 +34,8 @@ const gpu::LabelWindow& GpuLabels::next(size_t most_batches, size_t room) {
   const size_t bytes =
       first.groups * first.units * sizeof(Members) + draws_.pieces.size() * sizeof(LaneTotals);
   first.index += window_.batches;
-  window_.batches = std::min(std::clamp<size_t>(room / bytes, 1, most_batches),
-                             (count_ + kLanes - 1) / kLanes - first.index);
+  window_.batches =
+      std::min(std::clamp<size_t>(room / bytes, 1, most_batches), batches_of(count_) - first.index);
   if (window_.batches > 0) is_random_ ? draw() : enumerate();
   return window_;
 }

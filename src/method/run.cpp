@@ -1,4 +1,4 @@
-#include "verb/job.hpp"
+#include "method/run.hpp"
 
 #include <algorithm>
 #include <map>
@@ -7,36 +7,25 @@
 #include "engine/spread.hpp"
 #include "gpu/gpu.hpp"
 #include "support/fail.hpp"
-#include "support/heap.hpp"
+
 #include "support/text.hpp"
 
 namespace restrap {
-namespace {
-
-// Nothing says that a caller's function is safe on several threads, unless the caller does.
-unsigned threads_for(const Options& options, const Statistics& statistics) {
-  const bool calls_back = std::ranges::any_of(
-      statistics.list, [](const Statistic& statistic) { return statistic.function() != nullptr; });
-  return options.threads.value_or(calls_back ? 1 : 0);
-}
-
-}  // namespace
-
-Job::Job(std::string_view verb, const Options& given, const Statistics& statistics)
-    : options(given),
-      settings(verb, options),
-      progress(options.progress, options.stop),
+Run::Run(std::string_view verb, Settings checked, std::function<void(double)> show_progress,
+         std::stop_token stop)
+    : settings(std::move(checked)),
+      progress(std::move(show_progress), std::move(stop)),
       gpu(settings.wants_gpu ? gpu_opener()() : nullptr),
-      workers(threads_for(options, statistics), progress, gpu.get()),
+      workers(settings.threads, progress, gpu.get()),
       record{std::string(version()), std::string(verb), settings.seed, settings.resamples} {
   claim_role(progress);
-  keep_freed_memory();
+
   // A model is fitted before any loop of resamples. Other jobs may outlive the thread that made
   // them.
   if (verb == "regress" || verb == "cv") checkpoints_.emplace(progress);
 }
 
-void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
+void Run::add_results(const std::vector<size_t>& rows, const Task& task) {
   const size_t first = record.results.size();
   record.results.resize(first + rows.size());
   std::vector<Warnings> warnings(rows.size());
@@ -57,13 +46,17 @@ void Job::add_results(const std::vector<size_t>& rows, const Task& task) {
   }
 }
 
-void Job::note(const std::vector<std::string>& notes) {
+void Run::forget_seed() {
+  if (!settings.seed_is_stated) record.seed.reset();
+}
+
+void Run::note(const std::vector<std::string>& notes) {
   for (const std::string& text : notes) {
     if (std::ranges::find(record.notes, text) == record.notes.end()) record.notes.push_back(text);
   }
 }
 
-Record Job::finish() {
+Record Run::finish() {
   constexpr size_t kMostShown = 4;
   std::map<std::string, size_t> seen;
   Warnings kept;
