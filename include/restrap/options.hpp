@@ -27,6 +27,7 @@ struct Options {
   std::string time{};
   std::string block{};
   std::optional<uint64_t> subsample{};
+  bool bayesian = false;
   bool independent = false;
 
   std::vector<std::string> interval{};

@@ -46,7 +46,8 @@ bool Extracts::pay(const Plan& plan, bool errors) {
   return extracted < in_place;
 }
 
-void Extracts::operator()(Batch batch, std::span<double> values, std::span<double> errors) {
+void Extracts::operator()(Batch batch, std::span<const BatchOutput> outputs) {
+  const auto [values, errors] = outputs[0];
   std::vector<std::vector<PerLane<Row>>> picks;
   for (const Part& part : plan_.parts()) {
     Randomness random(key_.child(picks.size()), batch.index);

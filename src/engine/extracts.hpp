@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/estimator.hpp"
 #include "route/route.hpp"
 #include "scheme/lane_subsample.hpp"
 
@@ -14,8 +15,7 @@ class Extracts {
   Extracts(const Plan& plan, const Key& key, Progress& progress)
       : plan_(plan), key_(key), progress_(progress) {}
 
-  /// `errors` is empty if none are wanted.
-  void operator()(Batch batch, std::span<double> values, std::span<double> errors);
+  void operator()(Batch batch, std::span<const BatchOutput> outputs);
 
  private:
   const Plan& plan_;

@@ -5,7 +5,7 @@
 
 #include "engine/extracts.hpp"
 #include "engine/gpu/bootstrap.hpp"
-#include "engine/spread.hpp"
+
 #include "scheme/wide_batch.hpp"
 #include "statistic/reshape.hpp"
 #include "statistic/sum_leaf.hpp"
@@ -39,52 +39,6 @@ std::optional<Sample> cheaper_form(const Part& part) {
   return expand_counts(part.sample());
 }
 
-// Sets one batch of the replicates, and counts each as `rows` of progress.
-template <class Fill>
-Workers::Job filler(Fill fill, size_t rows, Progress& progress, Replicates& replicates) {
-  return [&, fill = std::move(fill), rows](size_t index) mutable {
-    const auto values = items_of({index, index + 1}, kLanes, replicates.values);
-    fill(Batch{index, values.size()}, values,
-         items_of({index, index + 1}, kLanes, replicates.errors));
-    progress.advance(static_cast<double>(rows * values.size()));
-  };
-}
-
-auto by_route(const Plan& plan, Route route, bool with_errors) {
-  return [route = std::move(route), evaluator = Evaluator(plan, with_errors)](
-             Batch batch, std::span<double> values, std::span<double> errors) mutable {
-    route(batch, evaluator);
-    evaluator.run(batch.lanes);
-    std::copy_n(evaluator.values().begin(), values.size(), values.begin());
-    std::copy_n(evaluator.errors().begin(), errors.size(), errors.begin());
-  };
-}
-
-void fill_on_gpu(const Plan& plan, const Key& key, size_t batches, const Workers& workers,
-                 Replicates& replicates) {
-  const bool errors = !replicates.errors.empty();
-  GpuBootstrap bootstrap(plan, key, batches, errors, workers);
-  const auto fill =
-      filler(by_route(plan, bootstrap.route(), errors), 0, workers.progress(), replicates);
-  for (Range window{}; (window = bootstrap.next()).size() > 0;)
-    workers.for_each(window.size(), false, [fill, window](size_t i) { fill(window.begin + i); });
-}
-
-void fill_here(const Plan& plan, const Key& key, size_t batches, size_t rows,
-               const Workers& workers, Replicates& replicates) {
-  const bool errors = !replicates.errors.empty();
-  Progress& progress = workers.progress();
-  const Workers::Job fill =
-      Extracts::pay(plan, errors)
-          ? filler(Extracts(plan, key, progress), rows, progress, replicates)
-          : filler(by_route(plan, bootstrap_route(plan, key, errors, progress), errors), rows,
-                   progress, replicates);
-  spread(workers, batches, rows > 100'000, fill, [&](Range some, Transfer& transfer) {
-    transfer.items(items_of(some, kLanes, replicates.values));
-    transfer.items(items_of(some, kLanes, replicates.errors));
-  });
-}
-
 // Empty if the plan is as cheap as it gets.
 std::vector<Sample> cheaper_samples(const Plan& plan) {
   std::vector<Sample> samples;
@@ -99,22 +53,37 @@ std::vector<Sample> cheaper_samples(const Plan& plan) {
 
 }  // namespace
 
+Estimator estimator_of(const Plan& plan, Route route, bool errors) {
+  return [route = std::move(route), evaluator = Evaluator(plan, errors)](
+             Batch batch, std::span<const BatchOutput> outputs) mutable {
+    route(batch, evaluator);
+    evaluator.run(batch.lanes);
+    const auto [values, own_errors] = outputs[0];
+    std::copy_n(evaluator.values().begin(), values.size(), values.begin());
+    std::copy_n(evaluator.errors().begin(), own_errors.size(), own_errors.begin());
+  };
+}
+
 Replicates resample(const Plan& plan, const Key& key, size_t count, bool errors,
                     const Workers& workers) {
-  if (workers.gpu() != nullptr) GpuBootstrap::check(plan, workers);
   std::vector<Sample> samples = cheaper_samples(plan);
   std::optional<Plan> reshaped;
   const Plan& cheapest =
       samples.empty() ? plan : reshaped.emplace(std::move(samples), plan.recipe());
 
-  Replicates replicates{std::vector<double>(count), std::vector<double>(errors ? count : 0)};
-  const size_t batches = batches_of(count);
-  if (workers.gpu() != nullptr) {
-    fill_on_gpu(cheapest, key, batches, workers, replicates);
-  } else {
-    fill_here(cheapest, key, batches, plan.rows(), workers, replicates);
+  Progress& progress = workers.progress();
+  if (workers.gpu() != nullptr && GpuBootstrap::serves(plan)) {
+    GpuBootstrap bootstrap(cheapest, key, batches_of(count), errors, workers);
+    return std::move(replicate(estimator_of(cheapest, bootstrap.route(), errors),
+                               {1, count, errors}, workers, [&] { return bootstrap.next(); })[0]);
   }
-  return replicates;
+  const Estimator estimator =
+      Extracts::pay(cheapest, errors)
+          ? Extracts(cheapest, key, progress)
+          : estimator_of(cheapest, bootstrap_route(cheapest, key, errors, progress), errors);
+  const size_t rows = plan.rows();
+  return std::move(replicate(
+      estimator, {1, count, errors, static_cast<double>(rows), rows > 100'000}, workers)[0]);
 }
 
 }  // namespace restrap

@@ -2,15 +2,13 @@
 
 #include <vector>
 
-#include "engine/workers.hpp"
+#include "engine/estimator.hpp"
 #include "route/route.hpp"
 
 namespace restrap {
 
-struct Replicates {
-  std::vector<double> values;  ///< NaN where the statistic has no finite value
-  std::vector<double> errors;  ///< each resample's own standard error, if asked for
-};
+/// The plan's statistic, from the leaves that the route fills.
+Estimator estimator_of(const Plan& plan, Route route, bool errors);
 
 /// Resamples the plan by its design.
 Replicates resample(const Plan& plan, const Key& key, size_t count, bool errors,

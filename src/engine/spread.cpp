@@ -109,6 +109,14 @@ void Transfer::bytes(void* place, size_t size) {
 
 void spread(const Workers& workers, size_t count, bool is_long, const Workers::Job& job,
             const Outputs& outputs) {
+  if (workers.gpu() != nullptr && count > 0) {
+    fail(
+        "--device cuda has no route for this. It runs features, and the bootstrap and permutation "
+        "tests of sums (means, sd, ratios and the like) with strata or clusters. It has none for "
+        "quantiles, ranks, functions, --counts or the double bootstrap, nor for blocks, subsamples "
+        "or weights, which auto takes for a series, a heavy tail or many ties unless it is told "
+        "--independent or another --interval. Leave it out to use the CPU.");
+  }
   Role* role = role_of(workers);
   if (role == nullptr || count == 0) return workers.for_each(count, is_long, job);
   const Loop loop{workers, count, is_long, job, outputs};

@@ -67,7 +67,8 @@ class Transfer {
 /// Lists everything that a range of a loop's jobs produces.
 using Outputs = std::function<void(Range jobs, Transfer&)>;
 
-/// `Workers::for_each`, on the followers if there are any.
+/// `Workers::for_each`, on the followers if there are any. Every heavy loop on the CPU comes here,
+/// and is refused if the GPU was asked for.
 void spread(const Workers& workers, size_t count, bool is_long, const Workers::Job& job,
             const Outputs& outputs);
 

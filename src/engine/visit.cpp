@@ -38,7 +38,7 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
     const std::lock_guard lock(mutex);
     for (size_t i = 0; i < own.size(); ++i) tails[i].add(own[i]);  // whole numbers, in any order
   };
-  if (workers.gpu() != nullptr) {
+  if (workers.gpu() != nullptr && !visit.summed.features.empty()) {
     on_gpu.emplace(visit.labelling, key, count, visit.summed, workers);
     while ((window = on_gpu->next()).size() > 0)
       workers.for_each((window.size() + per_job - 1) / per_job, false, job);

@@ -15,7 +15,6 @@
 #include "engine/spread.hpp"
 #include "gpu/gpu.hpp"
 #include "support/container.hpp"
-#include "support/fail.hpp"
 
 namespace restrap {
 namespace {
@@ -95,14 +94,6 @@ class SharedLoop {
 
 Workers::Workers(unsigned threads, Progress& progress, Gpu* gpu)
     : threads_(threads > 0 ? threads : usable_cores()), progress_(progress), gpu_(gpu) {}
-
-void Workers::refuse_gpu(std::string_view work) const {
-  if (gpu_ == nullptr) return;
-  fail(
-      "--device cuda has no route for {}. It runs bootstraps and permutation tests of sums (means, "
-      "sd, ratios and the like), and features. Leave it out to use the CPU.",
-      work);
-}
 
 void Workers::note_shortcut(std::string_view work) const {
   if (gpu_ != nullptr) gpu_->shortcuts.emplace(work);

@@ -24,8 +24,6 @@ class Workers {
   Workers alone() const { return {1, progress_, gpu_}; }
 
   Gpu* gpu() const { return gpu_; }
-  /// For resampling that only the CPU can do: fails if the GPU was asked for.
-  void refuse_gpu(std::string_view work) const;
   /// For work that a shortcut made too small for the GPU: the record says so if one was asked for.
   void note_shortcut(std::string_view work) const;
 

@@ -7,6 +7,11 @@
 
 namespace restrap {
 
+struct Replicates {
+  std::vector<double> values;  ///< NaN where the statistic has no finite value
+  std::vector<double> errors;  ///< each resample's own standard error, if asked for
+};
+
 /// The replicates that have a value, in order. They may be infinite.
 class Distribution {
  public:

@@ -44,6 +44,7 @@ std::string describe(const Design& design, std::string_view row_noun) {
                         kBlockKinds[static_cast<size_t>(design.scheme.blocks->kind)],
                         design.scheme.blocks->length);
   }
+  if (!design.scheme.weights.empty()) text += ", Dirichlet weights";
   if (design.scheme.subsample > 0)
     text += fmt::format(", subsamples of {}", design.subsample_size());
   return text;

@@ -27,6 +27,7 @@ struct DesignFacts {
   bool has_blocks = false;
   bool blocks_were_found = false;  ///< and not stated
   bool is_subsampled = false;
+  bool is_bayesian = false;
   bool is_partitioned = false;
   bool has_only_sums = false;  ///< of its partitions, and no rows
   double observations = kInfinity;
@@ -102,6 +103,14 @@ struct ModelFacts {
   bool has_clusters = false;
   bool has_blocks = false;
   bool asks_for_bca = false;
+  bool is_bayesian = false;
+};
+
+/// And for the interval of one coefficient, from pairs or residuals.
+struct CoefficientFacts {
+  bool is_bayesian;
+  bool is_two_sided;
+  bool is_unbounded;  ///< under bootstrap-t
 };
 
 }  // namespace restrap

@@ -1,4 +1,4 @@
-// Three ordered tables: for tests, for intervals and for regressions. In each, the first row that
+// Ordered tables: for tests, for intervals and for regressions. In each, the first row that
 // applies is used. docs/coverage.md has the evidence.
 #include "method/policy.hpp"
 
@@ -124,6 +124,7 @@ const Rule<TestPlan> kTestsOfTwoGroups[] = {
      {Test::bootstrap, "rows of a series cannot be permuted"}},
     {WHEN(has_stated_blocks(f) || (f.design.has_blocks && !is_stated(f))),
      {Test::interval, "rows of a series cannot be permuted"}},
+    {WHEN(f.design.is_bayesian), {Test::interval, "weights are drawn, not permutations"}},
     {WHEN(f.design.is_subsampled), {Test::interval, "subsamples are drawn, not permutations"}},
     {WHEN(f.design.grouping == GroupLayout::joint),
      {Test::interval, "clusters have rows in both groups"}},
@@ -156,6 +157,7 @@ const Rule<TestPlan> kTestsOfTwoGroups[] = {
 };
 
 const Rule<TestPlan> kTestsOfOneSample[] = {
+    {WHEN(f.design.is_bayesian), {Test::interval, "weights are drawn, not permutations"}},
     {WHEN(f.wishes.method == OneSampleMethod::signs), {Test::signs, "an option asks for it"}},
     {WHEN(f.wishes.method == OneSampleMethod::permute), {Test::pairings, "an option asks for it"}},
     {WHEN(!f.wishes.method && f.traits.is_association() && f.wishes.null_is_no_effect &&
@@ -241,6 +243,10 @@ bool has_few_pairs(const Facts& f) {
 
 bool is_flat(const Facts& f) { return f.findings.resampling().is_often_flat; }
 
+constexpr IntervalPlan kPosterior = {
+    Way::posterior, "bayesian",
+    "it is the middle of the posterior, which is too narrow in a small sample"};
+
 const Rule<IntervalPlan> kIntervals[] = {
     {WHEN(f.design.is_subsampled),
      {Way::bootstrap_t, "subsample",
@@ -257,6 +263,8 @@ const Rule<IntervalPlan> kIntervals[] = {
      {Way::bootstrap_t, "symmetric-t", "bootstrap-t needs only sums from each partition"}},
     {WHEN(f.design.has_only_sums),
      {Way::bootstrap_t, "studentized", "bootstrap-t needs only sums from each partition"}},
+
+    {WHEN(f.design.is_bayesian && !f.findings.is_extreme), kPosterior},
 
     // Counts of successes.
     {WHEN(is_proportion(f) && !compares(f)),
@@ -389,7 +397,7 @@ bool is_plain_bootstrap_t(const Facts& f) {
 // Regressions.
 
 const Rule<RegressionPlan, ModelFacts> kRegressions[] = {
-    {WHEN(f.has_classes || f.has_blocks || f.has_strata || f.asks_for_bca),
+    {WHEN(f.has_classes || f.has_blocks || f.has_strata || f.asks_for_bca || f.is_bayesian),
      {RegressionMethod::pairs, false, ""}},
     {WHEN(f.has_clusters), {RegressionMethod::wild, false, ""}},
     // With hardly a residual left, its resamples fit exactly and give way to Student's t.
@@ -403,6 +411,18 @@ const Rule<RegressionPlan, ModelFacts> kRegressions[] = {
      {RegressionMethod::wild, true,
       "few rows stand behind each coefficient, so the wild bootstrap keeps them all in place"}},
     {WHEN(true), {RegressionMethod::pairs, false, ""}},
+};
+
+const Rule<IntervalPlan, CoefficientFacts> kCoefficientIntervals[] = {
+    {WHEN(f.is_bayesian), kPosterior},
+    {WHEN(f.is_unbounded),
+     {Way::student, "t", "so many resamples fit exactly that bootstrap-t is unbounded"}},
+    {WHEN(f.is_two_sided),
+     {Way::bootstrap_t, "symmetric-t",
+      "bootstrap-t allows for unequal variances and a small sample, and covers best when "
+      "symmetric"}},
+    {WHEN(true),
+     {Way::bootstrap_t, "studentized", "bootstrap-t allows for skew and for a small sample"}},
 };
 
 #undef WHEN
@@ -424,6 +444,10 @@ IntervalPlan choose_interval(const Facts& facts) {
   plan.sides = is_of_test ? permutation_sides(facts) : bootstrap_sides(facts);
   if (!facts.design.is_subsampled && !facts.traits.needs_order) plan.scale = best_scale(facts);
   return plan;
+}
+
+IntervalPlan choose_interval(const CoefficientFacts& facts) {
+  return first_of(kCoefficientIntervals, facts);
 }
 
 RegressionPlan choose_regression(const ModelFacts& facts) { return first_of(kRegressions, facts); }

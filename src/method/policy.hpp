@@ -26,6 +26,7 @@ struct IntervalPlan {
     fisher_z,
     robust_slope,
     log_ratio_t,
+    posterior,
     bca,
     expanded_bca,
     expanded_percentile,
@@ -63,6 +64,7 @@ struct RegressionPlan {
 };
 
 IntervalPlan choose_interval(const Facts& facts);
+IntervalPlan choose_interval(const CoefficientFacts& facts);
 TestPlan choose_test(const Facts& facts);
 RegressionPlan choose_regression(const ModelFacts& facts);
 

@@ -67,6 +67,7 @@ DesignFacts structure_of(const Question& question, const Plan& resampled) {
                         .has_blocks = has_blocks,
                         .blocks_were_found = has_blocks && !design.scheme.blocks,
                         .is_subsampled = design.scheme.subsample > 0,
+                        .is_bayesian = !design.scheme.weights.empty(),
                         .observations = 0,
                         .most_units = 0};
   for (const Arm& arm : comparison.arms) {

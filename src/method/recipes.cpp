@@ -64,6 +64,8 @@ class Recipes {
         return question_.effect == Effect::ratio
                    ? studentized_method(bootstrap_, kLogScale, plan_.sides)
                    : difference_from_ratio();
+      case posterior:
+        return percentile();
       case bca:
         return bca_method(bootstrap_);
       case expanded_bca:
@@ -122,7 +124,7 @@ class Recipes {
     const auto [factor, error] =
         observe(*on_same_samples(comparison_.per_pooled_sd(false)), true, progress());
     return product_limits(std::move(of_difference), observe(*difference, false, progress()).value,
-                          factor, error / factor, degrees_of_freedom(bootstrap_));
+                          factor, error / factor, bootstrap_.degrees_of_freedom());
   }
 
   Limits difference_from_ratio() {

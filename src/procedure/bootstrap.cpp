@@ -6,35 +6,39 @@ namespace restrap {
 
 Bootstrap::Bootstrap(std::shared_ptr<const Plan> plan, const Key& key, size_t resamples,
                      Workers workers)
-    : plan_(std::move(plan)),
+    : Resampled(observe(*plan, false, workers.progress()).value),
+      plan_(std::move(plan)),
       key_(key),
       resamples_(resamples),
-      workers_(workers),
-      estimate_(observe(*plan_, false, workers.progress()).value) {}
+      workers_(workers) {}
 
 double Bootstrap::analytic_error() {
   if (!analytic_error_) analytic_error_ = observe(*plan_, true, workers_.progress()).error;
   return *analytic_error_;
 }
 
-const Replicates& Bootstrap::draw(bool errors) {
-  return replicates_.emplace(resample(*plan_, key_, resamples_, errors, workers_));
+double Bootstrap::degrees_of_freedom() {
+  const Parts& parts = plan().parts();
+  if (parts.size() == 1 || analytic_error() == 0) return parts[0].design().degrees_of_freedom();
+  Evaluator observed = evaluate_observed(plan(), true, workers().progress());
+  double inverse = 0;
+  for (size_t part = 0; part < parts.size(); ++part) {
+    const auto slope = [&](size_t leaf) {
+      return observed.slope(part, leaf)[0] / observed.errors()[0];
+    };
+    double share = 0;  // of the variance
+    for (size_t a = 0; a < parts[part].size(); ++a) {
+      for (size_t b = 0; b <= a; ++b) {
+        share += (a == b ? 1 : 2) * slope(a) * (slope(b) * observed.covariance(part, a, b)[0]);
+      }
+    }
+    inverse += square(share) / parts[part].design().degrees_of_freedom();
+  }
+  return 1 / inverse;
 }
 
-const Replicates& Bootstrap::replicates_with_errors() {
-  return replicates_ && !replicates_->errors.empty() ? *replicates_ : draw(true);
-}
-
-const Replicates& Bootstrap::replicates() { return replicates_ ? *replicates_ : draw(false); }
-
-const SharedDistribution& Bootstrap::distribution() {
-  if (!distribution_) distribution_ = std::make_shared<const Distribution>(replicates().values);
-  return distribution_;
-}
-
-const Moments& Bootstrap::moments() {
-  if (!moments_) moments_ = moments_of(distribution()->finite());
-  return *moments_;
+double Bootstrap::acceleration() {
+  return jackknife_of(leave_one_out(*plan_, true, workers_.progress())).acceleration;
 }
 
 double Bootstrap::subsampled_share() const {
@@ -58,7 +62,7 @@ double Bootstrap::centre() {
       }
     }
   }
-  return estimate_;
+  return estimate();
 }
 
 Bootstrap Bootstrap::redesigned(const std::function<void(Design&, size_t)>& change) const {

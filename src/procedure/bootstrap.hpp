@@ -4,12 +4,14 @@
 #include <optional>
 
 #include "engine/replicates.hpp"
-#include "inference/limits.hpp"
+#include "procedure/resampled.hpp"
 
 namespace restrap {
 
-/// One bootstrap of a plan. Each part of it is worked out when it is first asked for.
-class Bootstrap {
+inline constexpr size_t kInnerResamples = 1024;
+
+/// One bootstrap of a plan.
+class Bootstrap final : public Resampled {
  public:
   Bootstrap(std::shared_ptr<const Plan> plan, const Key& key, size_t resamples, Workers workers);
 
@@ -19,40 +21,31 @@ class Bootstrap {
   size_t resamples() const { return resamples_; }
   const Workers& workers() const { return workers_; }
 
-  double estimate() const { return estimate_; }
-  /// The estimate's standard error by the delta method, without resampling.
-  double analytic_error();
-  /// Call this first if the errors will be needed, so that the resamples are drawn only once.
-  const Replicates& replicates_with_errors();
-  const Replicates& replicates();
-  bool has_replicates() const { return replicates_.has_value(); }
-  const SharedDistribution& distribution();
-  /// Of the finite replicates.
-  const Moments& moments();
-  /// Replicates this close to the estimate tie with it.
-  double tolerance() { return tie_tolerance(estimate_, moments().deviation); }
-
-  /// The share of the units that a subsample holds; 0 for a bootstrap.
-  double subsampled_share() const;
-  /// The value that the replicates estimate. It is the estimate, except for subsamples that hold
-  /// the strata in other proportions than the data does.
-  double centre();
+  /// By the delta method.
+  double analytic_error() override;
+  /// Of that error, by Welch and Satterthwaite's rule.
+  double degrees_of_freedom();
+  Limits student() override { return t_limits(estimate(), analytic_error(), degrees_of_freedom()); }
+  double acceleration() override;
+  Limits calibrated() override;
+  double subsampled_share() const override;
+  /// The estimate, except for subsamples that hold the strata in other proportions than the data.
+  double centre() override;
 
   /// The same statistic under another design. `change` edits each part's, given the part's index.
   Bootstrap redesigned(const std::function<void(Design&, size_t)>& change) const;
 
  private:
-  const Replicates& draw(bool errors);
+  Replicates draw(bool errors) override {
+    return resample(*plan_, key_, resamples_, errors, workers_);
+  }
 
   std::shared_ptr<const Plan> plan_;
   Key key_;
   size_t resamples_;
   Workers workers_;
-  double estimate_;
+
   std::optional<double> analytic_error_;
-  std::optional<Replicates> replicates_;
-  SharedDistribution distribution_;
-  std::optional<Moments> moments_;
 };
 
 }  // namespace restrap

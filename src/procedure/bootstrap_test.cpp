@@ -6,7 +6,7 @@
 
 namespace restrap {
 
-TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized) {
+TestOutcome bootstrap_test(Resampled& bootstrap, double null, bool studentized) {
   const Replicates& replicates =
       studentized ? bootstrap.replicates_with_errors() : bootstrap.replicates();
   const double share = bootstrap.subsampled_share();

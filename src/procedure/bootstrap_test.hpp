@@ -8,7 +8,7 @@ namespace restrap {
 
 /// The bootstrap test on data shifted to the null. Shifting the data shifts every replicate alike,
 /// so the replicates about the estimate are that null distribution.
-TestOutcome bootstrap_test(Bootstrap& bootstrap, double null, bool studentized);
+TestOutcome bootstrap_test(Resampled& bootstrap, double null, bool studentized);
 
 /// The p-values at which the interval just reaches `null`.
 TestOutcome interval_test(const Choice& interval, double estimate, double null, size_t resamples);

@@ -1,6 +1,5 @@
 #include "procedure/coefficient_batches.hpp"
 
-#include "engine/spread.hpp"
 #include "scheme/covariance.hpp"
 
 namespace restrap {
@@ -16,27 +15,18 @@ void CoefficientBatch::refit(const Regression& regression, const Draw& draw, siz
 
 std::vector<Replicates> run_batches(const Regression& regression, const CoefficientRoute& route,
                                     size_t count, const Workers& workers) {
-  std::vector all(regression.size(), Replicates{Vector(count), Vector(count)});
   workers.progress().expect(static_cast<double>(count));
-  const auto fill = [&, route](size_t index) {
-    const Batch batch{index, std::min(kLanes, count - index * kLanes)};
+  const auto estimator = [&regression, route](Batch batch, std::span<const BatchOutput> outputs) {
     const CoefficientBatch found = route(batch);
-    for (size_t j = 0; j < all.size(); ++j) {
+    for (size_t j = 0; j < outputs.size(); ++j) {
       for (size_t lane = 0; lane < batch.lanes; ++lane) {
-        all[j].values[index * kLanes + lane] = regression.estimates()[j] + found.changes[j][lane];
-        all[j].errors[index * kLanes + lane] = found.errors[j][lane];
+        outputs[j].values[lane] = regression.estimates()[j] + found.changes[j][lane];
+        outputs[j].errors[lane] = found.errors[j][lane];
       }
     }
-    workers.progress().advance(static_cast<double>(batch.lanes));
   };
-  spread(workers, batches_of(count), regression.rows().rows() > 10'000, fill,
-         [&](Range batches, Transfer& transfer) {
-           for (Replicates& each : all) {
-             transfer.items(items_of(batches, kLanes, each.values));
-             transfer.items(items_of(batches, kLanes, each.errors));
-           }
-         });
-  return all;
+  return replicate(estimator,
+                   {regression.size(), count, true, 1, regression.rows().rows() > 10'000}, workers);
 }
 
 void write_unit_products(const Regression& regression, Cells out) {

@@ -1,4 +1,5 @@
-#include "procedure/double_bootstrap.hpp"
+// The double bootstrap.
+#include "procedure/bootstrap.hpp"
 
 #include "engine/spread.hpp"
 #include "scheme/scheme.hpp"
@@ -6,30 +7,27 @@
 
 namespace restrap {
 
-Limits double_method(Bootstrap& bootstrap) {
-  bootstrap.workers().refuse_gpu("the double bootstrap");
-  const Plan& plan = bootstrap.plan();
-  const double tolerance = bootstrap.tolerance();
-  const Key family = bootstrap.key().child(Branch::calibration);
-  std::vector<double> shares(bootstrap.resamples());
+Limits Bootstrap::calibrated() {
+  const double tie = tolerance();
+  const Key family = key_.child(Branch::calibration);
+  std::vector<double> shares(resamples());
   const auto calibrate = [&](size_t outer) {
     const Key key = family.child(outer);
     Randomness random(key, 0);
     std::vector<Sample> samples;
-    for (const Part& part : plan.parts()) {
+    for (const Part& part : plan_->parts()) {
       Draw draw(part.design());
       redraw(random, draw);
       samples.push_back(materialise(part.sample(), draw));
     }
-    const Plan inner(std::move(samples), plan.recipe());
+    const Plan inner(std::move(samples), plan_->recipe());
     const Distribution replicates(
-        resample(inner, key, kInnerResamples, false, bootstrap.workers().alone()).values);
-    shares[outer] = replicates.share_below(bootstrap.estimate(), tolerance);
+        resample(inner, key, kInnerResamples, false, workers().alone()).values);
+    shares[outer] = replicates.share_below(estimate(), tie);
   };
-  spread(bootstrap.workers(), shares.size(), true, calibrate,
+  spread(workers(), shares.size(), true, calibrate,
          [&](Range outers, Transfer& transfer) { transfer.items(items_of(outers, 1, shares)); });
-  return calibrated_limits(bootstrap.distribution(),
-                           std::make_shared<const Distribution>(std::move(shares)));
+  return calibrated_limits(distribution(), std::make_shared<const Distribution>(std::move(shares)));
 }
 
 }  // namespace restrap

@@ -74,21 +74,21 @@ class Runner {
     observe();
     const Count count = tests_.labelling.arrangements();
     check_movable(tests_.labelling, count);
-    const bool is_exact = goes_exact(count, count.value * nanoseconds(), run_);
-    auto resamples = is_exact ? static_cast<uint64_t>(count.value) : run_.resamples;
-    set_maxt(add_counts(is_exact ? std::nullopt : std::optional(run_.key), resamples), is_exact,
-             resamples);
+    const auto first = Arranged::within_budget(count, count.value * nanoseconds(), run_);
+    set_maxt(add_counts(first), first);
+    uint64_t resamples = first.count;
     // Going on only with features whose p is below a bound that no later stage exceeds keeps
     // P(p <= x) <= x, since stopping early gives a p above that bound.
     for (uint64_t stage = 0;
-         !is_exact && resamples < tests_.most_resamples && keep_those_near_floor(); ++stage) {
+         !first.is_exact() && resamples < tests_.most_resamples && keep_those_near_floor();
+         ++stage) {
       const uint64_t target = std::min<uint64_t>(10 * resamples, tests_.most_resamples);
       if (count.value <= static_cast<double>(target) && run_.exactness != Exactness::never) {
         for (const Row feature : held_) tails_[feature] = {};
-        add_counts(std::nullopt, static_cast<uint64_t>(count.value));
+        add_counts({std::nullopt, static_cast<uint64_t>(count.value)});
         break;
       }
-      add_counts(run_.key.child(Branch::refinement).child(stage), target - resamples);
+      add_counts({run_.key.child(Branch::refinement).child(stage), target - resamples});
       resamples = target;
     }
     return std::move(outcomes_);
@@ -145,13 +145,13 @@ class Runner {
   }
 
   // Counts more arrangements for the features held, and brings their p-values up to date.
-  std::vector<FeatureCounts> add_counts(const std::optional<Key>& key, uint64_t count) {
+  std::vector<FeatureCounts> add_counts(const Arranged& arranged) {
     std::vector<Eight> observed(matrix_.tiles());
     for (size_t i = 0; i < held_.size(); ++i)
       observed[i / kTileWidth][i % kTileWidth] = keys_[held_[i]];
     std::vector<FeatureCounts> totals =
-        count_features({tests_.labelling, matrix_, observed, tests_.by_rank, direction_, key, count,
-                        8 * nanoseconds()},
+        count_features({tests_.labelling, matrix_, observed, tests_.by_rank, direction_,
+                        arranged.key, arranged.count, 8 * nanoseconds()},
                        run_.workers);
     for (size_t i = 0; i < held_.size(); ++i) {
       const auto own = [&](auto field) {
@@ -160,18 +160,17 @@ class Runner {
       Tails& tails = tails_[held_[i]];
       tails.add({own(&FeatureCounts::less), own(&FeatureCounts::greater),
                  own(&FeatureCounts::either), own(&FeatureCounts::defined)});
-      outcomes_[held_[i]].p = key ? PValues::sampled(tails) : PValues::exact(tails);
+      outcomes_[held_[i]].p = arranged.p_values(tails);
     }
     return totals;
   }
 
-  void set_maxt(std::span<const FeatureCounts> counts, bool is_exact, uint64_t resamples) {
-    const double observed = is_exact ? 0 : 1;
-    double so_far = 0;
+  void set_maxt(std::span<const FeatureCounts> counts, const Arranged& arranged) {
+    StepDown steps;
     for (size_t i = held_.size(); i-- > 0;) {
       const auto outdone = static_cast<double>(counts[i / kTileWidth].outdone[i % kTileWidth]);
-      so_far = std::max(so_far, (outdone + observed) / (static_cast<double>(resamples) + observed));
-      outcomes_[held_[i]].p_maxt = so_far;
+      const Tails tails{.greater = outdone, .all = static_cast<double>(arranged.count)};
+      outcomes_[held_[i]].p_maxt = steps.adjusted(arranged.p_values(tails).greater);
     }
   }
 

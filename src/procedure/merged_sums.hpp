@@ -24,28 +24,9 @@ struct MergedPart {
 inline constexpr std::array<std::string_view, 6> kMergedIntervals = {
     "auto", "studentized", "percentile", "basic", "normal", "t"};
 
-/// A bootstrap whose sums were drawn in partitions and then added up.
-class MergedSums {
- public:
-  MergedSums(const Plan& plan, std::span<const MergedPart> parts, size_t resamples);
-
-  double estimate() const { return estimate_; }
-  double analytic_error() const { return error_; }
-  const std::vector<double>& values() const { return replicates_.values; }
-  const Distribution& distribution() const { return *distribution_; }
-  const Moments& moments() const { return moments_; }
-  double tolerance() const { return tie_tolerance(estimate_, moments_.deviation); }
-
-  /// `name` is one of kMergedIntervals other than auto, and `df` is the design's.
-  Limits limits(std::string_view name, double df) const;
-  Limits studentized(const Scale& scale, Sides sides) const;
-
- private:
-  Replicates replicates_;
-  double estimate_;
-  double error_;
-  SharedDistribution distribution_;
-  Moments moments_;
-};
+/// A bootstrap whose sums were drawn in partitions and then added up. The observed sums follow
+/// those of the resamples. `df` is the design's.
+AlreadyResampled merged_bootstrap(const Plan& plan, std::span<const MergedPart> parts,
+                                  size_t resamples, double df, Progress& progress);
 
 }  // namespace restrap

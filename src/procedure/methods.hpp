@@ -21,23 +21,22 @@ struct Choice {
 /// A textbook interval method, on the design as stated.
 struct Method {
   std::string_view name;
-  Limits (*limits)(Bootstrap&);
+  Limits (*limits)(Resampled&);
   bool needs_errors = false;
   double passes = 0;  ///< its work beyond the bootstrap itself, as a multiple of that
 };
 
 std::span<const Method> interval_methods();
+/// Null if there is none of that name.
+const Method* find_method(std::string_view name);
 
-Limits bca_method(Bootstrap& bootstrap);
-Limits studentized_method(Bootstrap& bootstrap, const Scale& scale,
+Limits bca_method(Resampled& bootstrap);
+Limits studentized_method(Resampled& bootstrap, const Scale& scale,
                           Sides sides = Sides::equal_tails);
-Limits t_method(Bootstrap& bootstrap);
+
 /// Student's interval on this scale, with this standard error of the estimate.
 Limits t_method_on(Bootstrap& bootstrap, const Scale& scale, double error);
 /// Student's interval on this scale, with the jackknife's standard error.
 Limits jackknife_t_method(Bootstrap& bootstrap, const Scale& scale);
-
-/// The degrees of freedom of the analytic standard error, by Welch and Satterthwaite's rule.
-double degrees_of_freedom(Bootstrap& bootstrap);
 
 }  // namespace restrap

@@ -24,9 +24,7 @@ double rounding_of(double observed, const LaneValues& usual) {
          std::max(std::isfinite(observed) ? std::abs(observed) : 0, sizes[sizes.size() * 3 / 4]);
 }
 
-Visit visit_of(const Permutation& test, const BatchStatistics& statistics, size_t count,
-               const Workers& workers) {
-  if (test.summed.features.empty()) workers.refuse_gpu("this permutation test");
+Visit visit_of(const Permutation& test, const BatchStatistics& statistics, size_t count) {
   Visit visit{test.labelling, statistics, {}, test.summed, test.nanoseconds};
   Arrangements arrangements(test.labelling, Key(0));
   std::vector<LaneValues> values(count);
@@ -141,6 +139,11 @@ bool goes_exact(const Count& count, double nanoseconds, const TestRun& run) {
   return true;
 }
 
+Arranged Arranged::within_budget(const Count& all, double nanoseconds, const TestRun& run) {
+  if (!goes_exact(all, nanoseconds, run)) return {run.key, run.resamples};
+  return {std::nullopt, static_cast<uint64_t>(std::min(all.value, 0x1p63))};
+}
+
 TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, const Count& count,
                             const std::function<double(double)>& statistic) {
   TestOutcome outcome{
@@ -173,7 +176,7 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
       [own = test.statistic](Arrangements& arrangements, std::span<LaneValues> out) {
         own(arrangements, out[0]);
       },
-      1, run.workers);
+      1);
   const Observed& observed = visit.observed[0];
   Progress& progress = run.workers.progress();
   const auto [urns, by_visiting, by_lattice, by_meeting, cheapest] = ExactRoutes(test, count, run);
@@ -222,14 +225,11 @@ std::vector<PValues> run_together(const Permutation& test, const BatchStatistics
                                   size_t count, const TestRun& run) {
   const Count all = test.labelling.arrangements();
   check_movable(test.labelling, all);
-  const Visit visit = visit_of(test, statistics, count, run.workers);
-  const bool is_exact = goes_exact(all, enumeration_nanoseconds(test, all), run);
-  const std::vector<Tails> tails =
-      is_exact ? count_tails(visit, std::nullopt, static_cast<uint64_t>(all.value), run.workers, {})
-               : count_tails(visit, run.key, run.resamples, run.workers, {});
+  const Visit visit = visit_of(test, statistics, count);
+  const auto arranged = Arranged::within_budget(all, enumeration_nanoseconds(test, all), run);
   std::vector<PValues> p;
-  for (const Tails& own : tails)
-    p.push_back(is_exact ? PValues::exact(own) : PValues::sampled(own));
+  for (const Tails& own : count_tails(visit, arranged.key, arranged.count, run.workers, {}))
+    p.push_back(arranged.p_values(own));
   return p;
 }
 

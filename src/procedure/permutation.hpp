@@ -84,7 +84,32 @@ TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, co
 
 void check_movable(const Labelling& labelling, const Count& count);
 
-/// Whether to count every arrangement, at this cost. Refuses --exact where that is hopeless.
+/// The arrangements that a test counts: all of them, or some drawn at random.
+struct Arranged {
+  std::optional<Key> key;  ///< empty for all
+  uint64_t count;
+
+  /// All of them if that is affordable at this cost. Refuses an exact test where it is hopeless.
+  static Arranged within_budget(const Count& all, double nanoseconds, const TestRun& run);
+
+  bool is_exact() const { return !key; }
+  PValues p_values(const Tails& tails) const {
+    return key ? PValues::sampled(tails) : PValues::exact(tails);
+  }
+};
+
+/// Whether that would take all of them.
 bool goes_exact(const Count& count, double nanoseconds, const TestRun& run);
+
+/// Westfall and Young's (1993) step-down. Hypotheses come from the strongest to the weakest, each
+/// with the p-value of the largest statistic among itself and those that follow.
+class StepDown {
+ public:
+  double adjusted(double p_of_largest) { return so_far_ = std::max(so_far_, p_of_largest); }
+  bool is_finished() const { return so_far_ >= 1; }
+
+ private:
+  double so_far_ = 0;
+};
 
 }  // namespace restrap

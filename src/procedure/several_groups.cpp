@@ -180,8 +180,8 @@ std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arm
   std::vector<double> adjusted(unadjusted.size());
   std::vector<size_t> left(unadjusted.size());
   std::iota(left.begin(), left.end(), 0);
-  double so_far = 0;
-  while (left.size() > 1 && so_far < 1) {
+  StepDown down;
+  while (left.size() > 1 && !down.is_finished()) {
     // Pooling afresh at every step would make the cost cubic in the number of groups.
     constexpr size_t kMostPooledSingly = 5;
     const size_t steps = left.size() <= kMostPooledSingly ? 1 : left.size() / 2;
@@ -192,7 +192,7 @@ std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arm
     std::vector<size_t> done(contrasts.strongest.data(), contrasts.strongest.data() + steps);
     for (size_t step = 0; step < steps; ++step) {
       const size_t which = left[done[step]];
-      adjusted[which] = so_far = std::max({so_far, p[step].greater, unadjusted[which]});
+      adjusted[which] = down.adjusted(std::max(p[step].greater, unadjusted[which]));
     }
     std::ranges::sort(done, std::greater());
     for (const size_t place : done) {
@@ -200,7 +200,7 @@ std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arm
       arms.erase(arms.begin() + static_cast<ptrdiff_t>(place) + 1);
     }
   }
-  for (const size_t which : left) adjusted[which] = std::max(so_far, unadjusted[which]);
+  for (const size_t which : left) adjusted[which] = StepDown(down).adjusted(unadjusted[which]);
   return adjusted;
 }
 

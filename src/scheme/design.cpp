@@ -70,7 +70,7 @@ void Draw::settle() {
       weights[row] = cluster_weights[unit] * design->count(row);
     }
   }
-  size = total(weights);
+  size = whole_if_near(total(weights));
   is_observed = false;
 }
 

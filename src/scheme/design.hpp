@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 #include <string>
@@ -83,6 +84,11 @@ void for_each_run(const Design& design, std::span<const Segment> segments, Visit
     visit(Range{begin, end < stratum.end ? end : stratum.end});
     if (end > stratum.end) visit(Range{stratum.begin, end - stratum.size()});
   }
+}
+
+/// Ranks are counted off a sum of weights, so rounding must not take it below a whole number.
+inline double whole_if_near(double size) {
+  return std::abs(size - std::round(size)) < 1e-11 * size ? std::round(size) : size;
 }
 
 /// One resample, as weights on the data.

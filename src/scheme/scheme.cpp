@@ -25,6 +25,7 @@ struct NamedScheme {
 DrawStratum* drawer_of(const Design& design) {
   static const std::array kNamed = {
       NamedScheme{"beta-weights", DRAWN_BY(draw_beta_weights)},
+      NamedScheme{"dirichlet", DRAWN_BY(draw_dirichlet_weights)},
   };
   if (!design.scheme.weights.empty()) {
     const auto* named = std::ranges::find(kNamed, design.scheme.weights, &NamedScheme::name);

@@ -14,6 +14,7 @@ struct Arguments {
   const Variable& x;
   const Variable& y;  ///< x again if the aggregate takes one column
   double parameter;
+  std::span<const Variable* const> more{};  ///< any columns after those two
 };
 
 /// Writes an aggregate as arithmetic on leaves.

@@ -93,6 +93,8 @@ std::vector<Aggregate> rows() {
       {"mad", "mad(x)", BUILT_BY(mad), kWidth},
       {"gini", "gini(x)", BUILT_BY(gini), {.degree = 0, .range_if_positive = {0, 1}}},
       {"trimmed_mean", "trimmed_mean(x, 0.1)", BUILT_BY(trimmed_mean), kCentre, "", {any}, &kShare},
+      {"winsorised_mean", "winsorised_mean(x, 0.1)", BUILT_BY(winsorised_mean),
+       {.shift = 1, .degree = 1, .smoothness = stepwise, .is_central = true}, "", {any}, &kShare},
       {"weighted_mean", "weighted_mean(x, w)", BUILT_BY(weighted_mean), kCentre, "",
        {any, not_negative}},
       {"cov", "cov(x, y)", BUILT_BY(cov), {Traits::Kind::covariance, 0, 1}, "", {any, any}},

@@ -232,15 +232,23 @@ void Definition::request_columns(Request& request) const {
 
 Term Definition::build(Part& part, size_t first_column) const {
   if (is_function()) {
+    if (!part.design().scheme.weights.empty())
+      fail(
+          "{} is a function, which takes rows and not the weights of --bayesian. Write it as a "
+          "formula.",
+          printable(name()));
     const auto columns = std::span(part.sample().columns).subspan(first_column, arguments_.size());
     return part.add(std::make_unique<CallbackLeaf>(statistic_.function(),
                                                    std::vector(columns.begin(), columns.end())));
   }
   std::vector<Term> terms;
   for (const Call& call : calls_) {
+    std::vector<const Variable*> columns;
+    for (const size_t column : call.columns)
+      columns.push_back(&part.variable(first_column + column));
+    if (columns.size() == 1) columns.push_back(columns[0]);
     terms.push_back(call.aggregate->build(
-        part, {part.variable(first_column + call.columns.front()),
-               part.variable(first_column + call.columns.back()), call.parameter}));
+        part, {*columns[0], *columns[1], call.parameter, std::span(columns).subspan(2)}));
   }
   Graph& graph = *terms[0].graph;
   const auto assemble = [&](const auto& self, const Syntax& node) -> Term {

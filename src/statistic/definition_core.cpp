@@ -87,10 +87,11 @@ void Definition::become(const LinearForm& form) {
   syntax_ = {.kind = Kind::call};
   calls_ = {first};
   arguments_.clear();
+  std::vector<size_t> kept;
   for (size_t& column : calls_[0].columns) {
-    const bool is_repeated = !arguments_.empty() && column == first.columns[0];
-    if (!is_repeated) arguments_.push_back(inputs_[column]);
-    column = arguments_.size() - 1;
+    const size_t place = std::ranges::find(kept, column) - kept.begin();
+    if (place == kept.size()) arguments_.push_back(inputs_[kept.emplace_back(column)]);
+    column = place;
   }
   Syntax& sum = arguments_[0].expression;
   for (const auto& [factor, call] : std::span(form.terms).subspan(1)) {

@@ -8,15 +8,6 @@
 #include "statistic/sum_leaf.hpp"
 
 namespace restrap {
-namespace {
-
-// Ranks are counted off the size, so rounding must not take it below a whole number.
-double without_rounding(double size) {
-  return std::abs(size - std::round(size)) < 1e-11 * size ? std::round(size) : size;
-}
-
-}  // namespace
-
 bool is_mask(const Values& weights) {
   return std::ranges::all_of(weights, [](double weight) { return weight == 0 || weight == 1; });
 }
@@ -62,7 +53,7 @@ bool MaskedLeaf::influence(const Draw& draw, std::span<double> out) const {
 bool MaskedLeaf::side_by_side(const WideDraw& draw, Wide& values, std::span<Wide> influence) const {
   WideDraw own(*draw.design);
   SumLeaf({mask_.data()}).side_by_side(draw, own.size, {});
-  for (double& size : own.size.lanes) size = without_rounding(size);
+  for (double& size : own.size.lanes) size = whole_if_near(size);
   // A jackknife's influence is scaled by the size, which must then be the whole draw's.
   if (std::ranges::min(own.size.lanes) == 0 ||
       (!influence.empty() && own.size.lanes != draw.size.lanes))
@@ -80,7 +71,7 @@ bool MaskedLeaf::side_by_side(const WideDraw& draw, Wide& values, std::span<Wide
 Draw MaskedLeaf::masked(const Draw& draw) const {
   Draw own = draw;
   std::ranges::transform(own.weights, mask_, own.weights.begin(), std::multiplies());
-  own.size = without_rounding(total(own.weights));
+  own.size = whole_if_near(total(own.weights));
   own.is_observed = false;
   return own;
 }

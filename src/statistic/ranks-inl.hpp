@@ -36,7 +36,7 @@ class WideOrder {
   /// Ranks past either end get the value at that end.
   HWY_INLINE Pack operator[](const Pack& rank) const {
     constexpr size_t kMostScanned = 40;
-    const Pack inside = max(min(rank, size() - 1.0), 0.0);
+    const Pack inside = max(min(rank, size() - 1.0), 0.0) + 0.5;
     if (sorted_.size() > kMostScanned) return search(inside);
     Pack value = sorted_[0];
     for (size_t place = 1; place < sorted_.size(); ++place) {

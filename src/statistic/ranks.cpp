@@ -17,12 +17,12 @@ Values running_totals(std::span<const double> weights, std::span<const Row> orde
 }  // namespace
 
 ObservedOrder::ObservedOrder(const Variable& variable, const Design& design)
-    : sorted_(variable.sorted().values) {
+    : sorted_(variable.sorted().values), size_(design.size()) {
   if (!design.counts.empty()) reached_ = running_totals(design.counts, variable.ranking().order);
 }
 
 ObservedOrder::ObservedOrder(const Variable& variable, const Draw& draw)
-    : sorted_(variable.sorted().values) {
+    : sorted_(variable.sorted().values), size_(draw.size) {
   if (draw.is_observed && draw.design->counts.empty()) return;
   reached_ = running_totals(draw.weights, variable.ranking().order);
 }

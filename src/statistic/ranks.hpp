@@ -7,7 +7,9 @@
 
 #include "statistic/variable.hpp"
 
-// Order statistics of a draw. Ranks count from 0, and are doubles because counts may be huge.
+// Order statistics of a draw. Ranks count from 0, and are doubles because counts may be huge. Laid
+// end to end, the weights cover 0 to n, and rank r has the value at r + 1/2, so they may be
+// fractions.
 namespace restrap {
 
 /// Where a type 7 quantile of n values lies: `fraction` of the way from `rank` to the next.
@@ -32,7 +34,7 @@ struct QuantilePosition {
 /// Ranks past either end get the value at that end.
 class RankWindow {
  public:
-  RankWindow(double first_rank, std::span<double> out) : next_rank_(first_rank), out_(out) {}
+  RankWindow(double first_rank, std::span<double> out) : next_rank_(first_rank + 0.5), out_(out) {}
 
   /// Returns false once the window is full.
   bool take(double value, double weight) {
@@ -60,21 +62,21 @@ class ObservedOrder {
   /// As if this resample had been observed.
   ObservedOrder(const Variable& variable, const Draw& draw);
 
-  double size() const {
-    return reached_.empty() ? static_cast<double>(sorted_.size()) : reached_[reached_.size() - 1];
-  }
+  double size() const { return size_; }
 
   /// Takes the whole part of `rank`. Ranks past the end get the largest value.
   double operator[](double rank) const {
     const size_t place =
         reached_.empty()
             ? static_cast<int64_t>(rank)
-            : std::ranges::upper_bound(reached_, std::min(rank, size() - 1)) - reached_.begin();
+            : std::ranges::upper_bound(reached_, std::min(std::floor(rank), size_ - 1) + 0.5) -
+                  reached_.begin();
     return sorted_[std::min(place, sorted_.size() - 1)];
   }
 
  private:
   std::span<const double> sorted_;
+  double size_;
   Values reached_;  ///< running totals of the counts, if there are any
 };
 

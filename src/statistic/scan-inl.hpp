@@ -22,6 +22,12 @@ using Real = std::conditional_t<std::is_same_v<D, Draw>, double, Pack>;
 template <class D>
 using Cell = std::conditional_t<std::is_same_v<D, Draw>, double, Wide>;
 
+/// Rounded down. 0.29 of 100 is 29, although the doubles' product falls just short.
+template <class R>
+HWY_INLINE R whole_share(double share, const R& n) {
+  return floor(share * n * (1 + 4 * kEpsilon));
+}
+
 /// A leaf made of two templates of `Scan`: `of(draw)` gives the value, and `without_each(draw,
 /// out)` gives it too, and fills in the value without one copy of each row.
 template <class Scan>

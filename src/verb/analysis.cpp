@@ -38,8 +38,8 @@ void add_test(const Inquiry& inquiry, const WantedTest& wanted, Testing& testing
 
 double no_effect(const Question& question) { return question.units(reduced_no_effect(question)); }
 
-Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, bool keeps_replicates,
-               Result& result, Warnings& warnings) {
+Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, Result& result,
+               Warnings& warnings) {
   const Question& question = inquiry.question;
   if (test) {
     inquiry.wishes.add(test->settings.wishes);
@@ -54,7 +54,7 @@ Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, bool keep
                                                      : question.units.back(test->null));
     if (test->is_reported) testing->outcome();
   }
-  estimation.report(keeps_replicates, result, warnings);
+  estimation.report(result, warnings);
   const Plan& resampled = estimation.leading().plan();
   const bool is_of_pairs = question.comparison.grouping == GroupLayout::paired &&
                            question.effect != Effect::cliffs_delta;

@@ -23,8 +23,8 @@ struct WantedTest {
 
 /// Fills in a result whose estimate has a value: its standard error and intervals, and any test
 /// with its classical twin. This is the one way from a question to an answer, for every verb.
-Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, bool keeps_replicates,
-               Result& result, Warnings& warnings);
+Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, Result& result,
+               Warnings& warnings);
 
 /// The null of the question that means no effect, in the result's units.
 double no_effect(const Question& question);

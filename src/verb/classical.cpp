@@ -28,7 +28,7 @@ std::optional<Classical> t_test(std::string name, const Inquiry& inquiry, const 
   const double error = mean.analytic_error() * std::abs(units.scale);
   if (!(error > 0)) return std::nullopt;
   const double t = (units(mean.estimate()) - null) / error;
-  const double df = degrees_of_freedom(mean);
+  const double df = mean.degrees_of_freedom();
   const Limits limits = t_limits(units(mean.estimate()), error, df);
   return Classical{std::move(name),
                    t,

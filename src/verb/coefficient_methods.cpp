@@ -1,5 +1,6 @@
 // How each method of regress gets its intervals and tests. Each returns its name, for a sentence.
 #include "verb/coefficient_methods.hpp"
+#include "procedure/bootstrap_test.hpp"
 
 #include <cmath>
 
@@ -17,59 +18,27 @@ namespace restrap {
 namespace {
 
 using enum RegressionMethod;
-using Resampled = std::vector<ResampledCoefficient>;
 
 const char* unit_noun(const RegressionTask& task) {
   return task.design.clustered() ? "cluster " : "";
 }
 
-// Only bca needs the acceleration.
-Choice named_choice(const CoefficientResults& results, const std::string& name, size_t j,
-                    const ResampledCoefficient& own, double acceleration = 0) {
-  const auto limits = [&] {
-    if (name == "percentile") return percentile_limits(own.distribution);
-    if (name == "basic") return basic_limits(own.distribution, own.estimate);
-    if (name == "normal") return normal_limits(own.moments, own.distribution->size(), own.estimate);
-    if (name == "studentized") return own.studentized();
-    if (name == "t") return results.classical_limits(j);
-    return bca_limits(own.distribution, own.distribution->share_below(own.estimate, own.tolerance),
-                      acceleration);
-  };
-  return {name, "", limits()};
-}
-
-// Two-sided, it is the interval that agrees with the test.
-Choice automatic_choice(const CoefficientResults& results, size_t j,
-                        const ResampledCoefficient& own) {
-  const Confidence& confidence = results.run.settings.confidence;
-  Choice choice =
-      confidence.tails() == 2
-          ? Choice{"symmetric-t",
-                   "bootstrap-t allows for unequal variances and a small sample, and covers best "
-                   "when symmetric",
-                   own.symmetric()}
-          : Choice{"studentized", "bootstrap-t allows for skew and for a small sample",
-                   own.studentized()};
-  if (std::isfinite(choice.limits(confidence.tail()).value +
-                    choice.limits(1 - confidence.tail()).value))
-    return choice;
-  return {"t", "so many resamples fit exactly that bootstrap-t is unbounded",
-          results.classical_limits(j)};
-}
-
-Resampled resample(const CoefficientResults& results, const Design& design) {
-  const Run& run = results.run;
-  const bool is_pairs = results.task.plan.method == pairs;
-  const size_t count = run.settings.resamples;
-  auto drawn = is_pairs ? pairs_bootstrap(results.fit, design, run.key_of(0), count, run.workers)
-                        : residual_bootstrap(results.fit, run.key_of(0), count, run.workers);
-  const Vector errors = is_pairs ? results.sandwich_errors(design) : results.classical_errors();
-  Resampled all;
-  for (size_t j = 0; j < drawn.size(); ++j) {
-    for (double& error : drawn[j].errors) error = results.without_rounding(j, error);
-    all.emplace_back(std::move(drawn[j]), results.fit.estimates()[j], errors[j]);
-  }
-  return all;
+Choice choice_for(const CoefficientResults& results, const std::string& name, Resampled& own) {
+  if (name != "auto") return {name, "", find_method(name)->limits(own)};
+  const Settings& settings = results.run.settings;
+  const Confidence& confidence = settings.confidence;
+  const Limits limits = studentized_method(
+      own, kPlainScale, confidence.tails() == 2 ? Sides::symmetric : Sides::equal_tails);
+  const IntervalPlan plan = choose_interval(CoefficientFacts{
+      .is_bayesian = !settings.scheme.weights.empty(),
+      .is_two_sided = confidence.tails() == 2,
+      .is_unbounded =
+          !std::isfinite(limits(confidence.tail()).value + limits(1 - confidence.tail()).value)});
+  using enum IntervalPlan::Recipe;
+  return {std::string(plan.method), std::string(plan.reason),
+          plan.recipe == bootstrap_t
+              ? limits
+              : (plan.recipe == student ? own.student() : percentile_limits(own.distribution()))};
 }
 
 Vector accelerations_of(const CoefficientResults& results) {
@@ -82,36 +51,59 @@ Vector accelerations_of(const CoefficientResults& results) {
   return found;
 }
 
+std::vector<AlreadyResampled> resample(const CoefficientResults& results, const Design& design,
+                                       const Vector& accelerations) {
+  const Run& run = results.run;
+  const bool is_pairs = results.task.plan.method == pairs;
+  const size_t count = run.settings.resamples;
+  auto drawn = is_pairs ? pairs_bootstrap(results.fit, design, run.key_of(0), count, run.workers)
+                        : residual_bootstrap(results.fit, run.key_of(0), count, run.workers);
+  const Vector errors = is_pairs ? results.sandwich_errors(design) : results.classical_errors();
+  std::vector<AlreadyResampled> all;
+  for (size_t j = 0; j < drawn.size(); ++j) {
+    for (double& error : drawn[j].errors) error = results.without_rounding(j, error);
+    all.emplace_back(std::move(drawn[j]), results.fit.estimates()[j], errors[j],
+                     results.classical_limits(j), accelerations[j]);
+  }
+  return all;
+}
+
 std::string by_resamples(CoefficientResults& results) {
   const CoefficientDesigns& designs = results.designs;
-  const bool needs_stated = !designs.for_auto || results.intervals.size() > 1;
-  const auto stated = needs_stated ? resample(results, designs.stated) : Resampled();
-  const auto blocked = designs.for_auto ? resample(results, *designs.for_auto) : Resampled();
+  const Settings& settings = results.run.settings;
+  const bool is_bayesian = !settings.scheme.weights.empty();
   const Vector accelerations = accelerations_of(results);
+  std::vector<AlreadyResampled> stated;
+  std::vector<AlreadyResampled> blocked;
+  if (!designs.for_auto || results.intervals.size() > 1)
+    stated = resample(results, designs.stated, accelerations);
+  if (designs.for_auto) blocked = resample(results, *designs.for_auto, accelerations);
 
   for (size_t j = 0; j < results.fit.size(); ++j) {
-    const ResampledCoefficient& leading = (results.leads_with_own_blocks() ? blocked : stated)[j];
+    Resampled& leading = (results.leads_with_own_blocks() ? blocked : stated)[j];
     results.summarise(j, leading);
     for (const std::string& name : results.intervals) {
-      results.add_interval(
-          j, name,
-          name == "auto" ? automatic_choice(results, j, (designs.for_auto ? blocked : stated)[j])
-                         : named_choice(results, name, j, stated[j], accelerations[j]));
+      Resampled& own = (name == "auto" && designs.for_auto ? blocked : stated)[j];
+      results.add_interval(j, name, choice_for(results, name, own));
     }
-    if (leading.error > 0) {
-      results.add_test(j, "bootstrap", "t", leading.estimate / leading.error, leading.test());
-    }
+    if (!(leading.analytic_error() > 0)) continue;
+    TestOutcome outcome = is_bayesian ? interval_test(choice_for(results, "auto", leading),
+                                                      leading.estimate(), 0, settings.resamples)
+                                      : bootstrap_test(leading, 0, true);
+    if (!is_bayesian) outcome.statistic_name = "t";
+    outcome.null_sample.clear();  // nothing draws it
+    results.add_test(j, outcome);
   }
-  return fmt::format("{} resamples of the {} {}bootstrap",
-                     with_commas(static_cast<double>(results.run.settings.resamples)),
-                     kRegressionMethods[static_cast<size_t>(results.task.plan.method)],
-                     unit_noun(results.task));
+  return fmt::format(
+      "{} resamples of the {} {}bootstrap", with_commas(static_cast<double>(settings.resamples)),
+      is_bayesian ? "Bayesian" : kRegressionMethods[static_cast<size_t>(results.task.plan.method)],
+      unit_noun(results.task));
 }
 
 void add_wild(CoefficientResults& results, size_t j, double error, const WildWeights& weights) {
   const double estimate = results.fit.estimates()[j];
   const WildBootstrap bootstrap(results.fit, j, error, weights, results.run.workers);
-  const ResampledCoefficient own(bootstrap.unrestricted(), estimate, error);
+  AlreadyResampled own(bootstrap.unrestricted(), estimate, error, results.classical_limits(j));
   results.summarise(j, own);
   if (error == 0) return;
   const auto inverted = [&](Sides sides) {
@@ -123,14 +115,15 @@ void add_wild(CoefficientResults& results, size_t j, double error, const WildWei
   for (const std::string& name : results.intervals) {
     const bool inverts = name == "auto" || name == "inversion";
     const Sides sides = name == "auto" && is_two_sided ? Sides::symmetric : Sides::equal_tails;
-    results.add_interval(j, name, inverts ? inverted(sides) : named_choice(results, name, j, own));
+    results.add_interval(j, name, inverts ? inverted(sides) : choice_for(results, name, own));
   }
-  Test& test = results.add_test(j, "wild", results.task.design.clustered() ? "CR1 t" : "HC1 t",
-                                estimate / error, bootstrap.test(0));
-  test.exact = weights.is_exact();
-  test.arrangements = weights.patterns();
-  test.log10_arrangements = weights.log10_patterns();
-  test.null_distribution = histogram_of(Distribution(bootstrap.statistics(0)));
+  results.add_test(j, {.method = "wild",
+                       .statistic_name = results.task.design.clustered() ? "CR1 t" : "HC1 t",
+                       .statistic = estimate / error,
+                       .p = bootstrap.test(0),
+                       .exact = weights.is_exact(),
+                       .arrangements = Count{weights.patterns(), weights.log10_patterns()},
+                       .null_sample = bootstrap.statistics(0)});
 }
 
 std::string by_wild_weights(CoefficientResults& results) {
@@ -187,7 +180,7 @@ void add_jackknife(CoefficientResults& results, size_t j, LeaveOneOut left_out) 
          name == "normal" ? Limits(normal) : t_limits(result.estimate, result.se, results.df())});
   }
   const double t = result.estimate / result.se;
-  if (result.se > 0) results.add_test(j, "jackknife", "t", t, student_p_values(t, results.df()));
+  if (result.se > 0) results.add_test(j, {"jackknife", "t", t, student_p_values(t, results.df())});
 }
 
 std::string by_jackknife(CoefficientResults& results) {

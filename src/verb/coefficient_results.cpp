@@ -1,4 +1,5 @@
 #include "verb/coefficient_results.hpp"
+#include "verb/test_record.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -99,10 +100,8 @@ Classical CoefficientResults::classical(size_t j) const {
       confidence.high(classical_limits(j)).value};
 }
 
-void CoefficientResults::summarise(size_t j, const ResampledCoefficient& own) {
-  add_replicates(
-      {own.replicates.values, *own.distribution, own.moments, own.estimate, own.tolerance}, {},
-      run.settings.keeps_replicates, run.record.results[j], run.record.warnings);
+void CoefficientResults::summarise(size_t j, Resampled& own) {
+  add_replicates(own, {}, run.settings, run.record.results[j], run.record.warnings);
 }
 
 void CoefficientResults::add_interval(size_t j, const std::string& name, Choice choice) {
@@ -112,21 +111,8 @@ void CoefficientResults::add_interval(size_t j, const std::string& name, Choice 
   restrap::add_interval(name, choice, {}, run.settings, run.record.results[j], run.record.warnings);
 }
 
-Test& CoefficientResults::add_test(size_t j, std::string method, std::string statistic, double t,
-                                   const PValues& p) {
-  constexpr std::array kAlternatives = {"two-sided", "less", "greater"};
-  const Alternative side = run.settings.confidence.alternative;
-  return run.record.results[j].test.emplace(
-      Test{.method = std::move(method),
-           .statistic_name = std::move(statistic),
-           .statistic = t,
-           .null = 0,
-           .alternative = kAlternatives[static_cast<size_t>(side)],
-           .p = p.p(side, false),
-           .p_less = p.less,
-           .p_greater = p.greater,
-           .p_error = p.error(side, false),
-           .resamples = static_cast<uint64_t>(p.resamples)});
+void CoefficientResults::add_test(size_t j, const TestOutcome& outcome) {
+  run.record.results[j].test = test_record(outcome, {run.settings.confidence.alternative}, 0);
 }
 
 void CoefficientResults::finish(std::string_view way) {

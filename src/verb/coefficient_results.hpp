@@ -1,7 +1,7 @@
 #pragma once
 
 #include "procedure/methods.hpp"
-#include "procedure/resampled_coefficient.hpp"
+#include "procedure/permutation.hpp"
 #include "verb/coefficient_designs.hpp"
 
 namespace restrap {
@@ -21,9 +21,9 @@ class CoefficientResults {
   double df() const { return df_; }
   Limits classical_limits(size_t j) const;
 
-  void summarise(size_t j, const ResampledCoefficient& own);
+  void summarise(size_t j, Resampled& own);
   void add_interval(size_t j, const std::string& name, Choice choice);
-  Test& add_test(size_t j, std::string method, std::string statistic, double t, const PValues& p);
+  void add_test(size_t j, const TestOutcome& outcome);
   /// Writes the methods sentence. `way` says where the intervals and tests came from.
   void finish(std::string_view way);
 

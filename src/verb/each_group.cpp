@@ -25,7 +25,7 @@ Answer analyse_group(const GroupTask& task, const ListingOf& listing,
                      const std::optional<WantedTest>& test, const Job& job) {
   return analyse({task.question, job.settings, wishes_of(job.settings), listing,
                   job.key_of(task.group.level), task.workers},
-                 test, job.settings.keeps_replicates, task.result, task.warnings);
+                 test, task.result, task.warnings);
 }
 
 void explain_order(const Study& study, const Definition& definition, const Group& group,

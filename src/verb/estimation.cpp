@@ -12,11 +12,6 @@
 namespace restrap {
 namespace {
 
-const Method* find_method(std::string_view name) {
-  const auto found = std::ranges::find(interval_methods(), name, &Method::name);
-  return found == interval_methods().end() ? nullptr : &*found;
-}
-
 // Weights hide a quantile's own rows, so its extremes are looked for in the groups as they stand.
 Diagnosis diagnose(const Inquiry& inquiry, const Plan& plan) {
   const Question& question = inquiry.question;
@@ -52,7 +47,7 @@ const Facts& Estimation::facts() {
 Bootstrap& Estimation::for_auto() {
   const bool may_choose =
       settings_.scheme.blocks ? settings_.needs_block_length() : diagnosis_.pattern.is_series;
-  if (!may_choose) return stated_;
+  if (!may_choose || !settings_.scheme.weights.empty()) return stated_;
   if (!blocked_) {
     const auto kind = settings_.kind_for_auto();
     const auto blocks = fitted_blocks(stated_.plan(), kind, 2, stated_.workers().progress());
@@ -70,7 +65,7 @@ const Choice& Estimation::automatic() {
   if (!automatic_) {
     automatic_ = follow(choose_interval(facts()), inquiry_.question, for_auto(),
                         settings_.confidence, of_test_);
-    if (diagnosis_.pattern.is_series)
+    if (diagnosis_.pattern.is_series && blocked_)
       automatic_->reason += "; blocks allow for the dependence between rows";
   }
   return *automatic_;
@@ -98,11 +93,12 @@ void Estimation::warn_of_diagnosis(const Result& result, Warnings& warnings) {
   }
   if (diagnosis_.heavy_tail) warn_of_heavy_tail(*diagnosis_.heavy_tail, has_auto, result, warnings);
   warn_of_series(diagnosis_.pattern,
-                 has_auto || (settings_.intervals.empty() && !settings_.always_resamples), result,
-                 warnings);
+                 settings_.scheme.weights.empty() &&
+                     (has_auto || (settings_.intervals.empty() && !settings_.always_resamples)),
+                 result, warnings);
 }
 
-void Estimation::report(bool keeps_replicates, Result& result, Warnings& warnings) {
+void Estimation::report(Result& result, Warnings& warnings) {
   const auto& names = settings_.intervals;
   const Rescaling& units = inquiry_.question.units;
   if (names.empty() && !settings_.always_resamples && !leading().has_replicates()) {
@@ -119,12 +115,10 @@ void Estimation::report(bool keeps_replicates, Result& result, Warnings& warning
   if (settings_.asks_for("auto")) automatic();
 
   Bootstrap& bootstrap = leading();
-  const double share = bootstrap.subsampled_share();
+
   warn_of_size(bootstrap.plan(), result, warnings);
   warn_of_diagnosis(result, warnings);
-  add_replicates({bootstrap.replicates().values, *bootstrap.distribution(), bootstrap.moments(),
-                  bootstrap.centre(), bootstrap.tolerance(), share > 0 ? share / (1 - share) : 1},
-                 units, keeps_replicates, result, warnings);
+  add_replicates(bootstrap, units, settings_, result, warnings);
   for (const std::string& name : names) {
     if (name != "inversion" || inversion_ || !settings_.wants_all)
       add_interval(name, interval(name), units, settings_, result, warnings);

@@ -44,7 +44,7 @@ class Estimation {
   void set_inversion(Limits limits) { inversion_ = std::move(limits); }
 
   /// Fills in the result's standard error, bias, intervals and replicates.
-  void report(bool keeps_replicates, Result& result, Warnings& warnings);
+  void report(Result& result, Warnings& warnings);
 
  private:
   void warn_of_diagnosis(const Result& result, Warnings& warnings);

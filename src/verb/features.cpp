@@ -185,9 +185,7 @@ Record features(const Data& matrix, const Options& options) {
                         settings.alternative,
                         settings.doubled,
                         options.resamples ? 0 : 50 * table.features.size(),
-                        [&] {
-                          table.samples.clear();
-                        }};
+                        [&] { table.samples.clear(); }};
   std::vector<FeatureOutcome> outcomes =
       run_many_tests(tests, {job.key_of(0).child(Branch::test), job.settings.resamples,
                              settings.wishes.exactness, job.workers});

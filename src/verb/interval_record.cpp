@@ -7,24 +7,28 @@
 
 namespace restrap {
 
-void add_replicates(const Drawn& drawn, const Rescaling& units, bool keeps_values, Result& result,
-                    Warnings& warnings) {
-  const double deviation = drawn.moments.deviation * std::sqrt(drawn.variance_factor);
-  const bool is_constant = deviation <= drawn.tolerance / 2;
+void add_replicates(Resampled& drawn, const Rescaling& units, const Settings& settings,
+                    Result& result, Warnings& warnings) {
+  const double share = drawn.subsampled_share();
+  const double to_whole_variance = share > 0 ? share / (1 - share) : 1;
+  const std::vector<double>& values = drawn.replicates().values;
+  const Distribution& distribution = *drawn.distribution();
+  const double deviation = drawn.moments().deviation * std::sqrt(to_whole_variance);
+  const bool is_constant = deviation <= drawn.tolerance() / 2;
   result.se = is_constant ? 0 : deviation * std::abs(units.scale);
   result.bias =
-      is_constant ? 0 : (drawn.moments.mean - drawn.centre) * drawn.variance_factor * units.scale;
-  result.undefined = drawn.distribution.undefined();
-  Histogram& histogram = result.histogram = histogram_of(drawn.distribution);
+      is_constant ? 0 : (drawn.moments().mean - drawn.centre()) * to_whole_variance * units.scale;
+  result.undefined = distribution.undefined();
+  Histogram& histogram = result.histogram = histogram_of(distribution);
   std::tie(histogram.low, histogram.high) =
       std::minmax({units(histogram.low), units(histogram.high)});
   if (units.scale < 0) std::ranges::reverse(histogram.counts);
-  if (keeps_values) {
-    result.replicates.resize(drawn.values.size());
-    std::ranges::transform(drawn.values, result.replicates.begin(), units);
+  if (settings.keeps_replicates) {
+    result.replicates.resize(values.size());
+    std::ranges::transform(values, result.replicates.begin(), units);
   }
-  warn_of_replicates(result, drawn.values.size(),
-                     drawn.distribution.size() - drawn.distribution.finite().size(), warnings);
+  warn_of_replicates(result, values.size(), distribution.size() - distribution.finite().size(),
+                     warnings);
 }
 
 void add_interval(const std::string& name, const Choice& choice, const Rescaling& units,

@@ -7,19 +7,9 @@
 // Replicates and intervals as the record has them, whatever drew them.
 namespace restrap {
 
-/// A bootstrap's values, before they are put in the result's units.
-struct Drawn {
-  std::span<const double> values;
-  const Distribution& distribution;
-  const Moments& moments;
-  double centre;  ///< that they estimate
-  double tolerance;
-  double variance_factor = 1;  ///< from a subsample to the whole
-};
-
 /// Sets the standard error, bias, histogram and replicates, and warns of what is odd in them.
-void add_replicates(const Drawn& drawn, const Rescaling& units, bool keeps_values, Result& result,
-                    Warnings& warnings);
+void add_replicates(Resampled& drawn, const Rescaling& units, const Settings& settings,
+                    Result& result, Warnings& warnings);
 
 void add_interval(const std::string& name, const Choice& choice, const Rescaling& units,
                   const Settings& settings, Result& result, Warnings& warnings);

@@ -36,6 +36,8 @@ const std::vector<OptionInfo> kDesignOptions = {
      "KIND[:LENGTH]", "stationary, circular or moving blocks; the length is estimated if left out"},
     {"subsample", &Options::subsample, kEstimating, "Design", "M",
      "Draw M units without replacement, for data with no variance"},
+    {"bayesian", &Options::bayesian, "ci compare test regress simulate", "Design", "",
+     "The Bayesian bootstrap: Dirichlet weights in place of draws"},
     {"independent", &Options::independent, "ci compare test regress simulate", "Design", "",
      "The rows are independent: look for no series and no repeated subjects"},
 };

@@ -37,13 +37,10 @@ Partitioned::Partitioned(std::string_view verb, Options options)
     : options_(std::move(options)), job_(verb, options_) {
   if (verb == "compare") compare_.emplace(options_, job_.settings);
   const std::vector<std::pair<bool, const char*>> refused = {
-      {!options_.columns.empty(), "columns"},
-      {!options_.paired.empty(), "paired"},
-      {!options_.counts.empty(), "counts"},
-      {!options_.time.empty(), "time"},
-      {!options_.block.empty(), "block"},
-      {options_.subsample.has_value(), "subsample"},
-      {effect() == Effect::cliffs_delta, "Cliff's delta"}};
+      {!options_.columns.empty(), "columns"}, {!options_.paired.empty(), "paired"},
+      {!options_.counts.empty(), "counts"},   {!options_.time.empty(), "time"},
+      {!options_.block.empty(), "block"},     {options_.subsample.has_value(), "subsample"},
+      {options_.bayesian, "bayesian"},        {effect() == Effect::cliffs_delta, "Cliff's delta"}};
   for (const auto& [is_given, name] : refused) {
     if (!is_given) continue;
     fail(
@@ -148,11 +145,13 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
     df = std::min(df, outlines.back().design.degrees_of_freedom());
   }
   const Plan sizes(std::move(outlines), [](Parts& all) { return all[0].count(); });
-  const MergedSums sums(plan.plan(), merged, settings.resamples);
+  AlreadyResampled sums =
+      merged_bootstrap(plan.plan(), merged, settings.resamples, df, job_.progress);
   result.design = describe(sizes);
   std::vector<Estimate> groups;
   for (GroupSummary& group : result.groups) {
-    const MergedSums own(*plan.of_group(groups.size()), merged, settings.resamples);
+    AlreadyResampled own = merged_bootstrap(*plan.of_group(groups.size()), merged,
+                                            settings.resamples, df, job_.progress);
     group.estimate = groups.emplace_back(Estimate{own.estimate(), own.analytic_error()}).value;
   }
   const Question example(
@@ -163,9 +162,7 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
   if (!can_resample(sizes, result)) return;
   check_runs(subject, plan.definition(), result);
   warn_of_size(sizes, result, warnings);
-  add_replicates(
-      {sums.values(), sums.distribution(), sums.moments(), sums.estimate(), sums.tolerance()},
-      units, options_.keep_replicates, result, warnings);
+  add_replicates(sums, units, settings, result, warnings);
 
   const ValueRange bounds = bounds_of(example);
   const Traits& traits = example.definition.traits();
@@ -184,12 +181,12 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
                                          !has_one_sign(example.comparison.arms[0]) &&
                                          may_be_zero(groups[0], df, settings.confidence);
   const auto interval = [&](const std::string& name) {
-    if (name != "auto") return Choice{name, "", sums.limits(name, df)};
+    if (name != "auto") return Choice{name, "", find_method(name)->limits(sums)};
     const IntervalPlan chosen = choose_interval(facts);
     return finished(chosen,
                     chosen.recipe == IntervalPlan::Recipe::unbounded
                         ? open_limits()
-                        : sums.studentized(scale_of(chosen.scale), chosen.sides),
+                        : studentized_method(sums, scale_of(chosen.scale), chosen.sides),
                     sums.estimate(), bounds);
   };
   for (const std::string& name : settings.intervals)
@@ -233,7 +230,7 @@ void Partitioned::add_counted(const PartitionedSubject& subject, std::vector<Sam
            job_.key_of(subject.level),
            job_.workers,
            true},
-          test, options_.keep_replicates, result, job_.record.warnings);
+          test, result, job_.record.warnings);
   judge(result);
 }
 

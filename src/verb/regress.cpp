@@ -126,7 +126,8 @@ CoefficientDesigns fit(const ModelData& data, const Layout& rows, Job& job) {
                    .has_strata = layout->design.strata.size() > 1,
                    .has_clusters = layout->design.clustered(),
                    .has_blocks = layout->design.scheme.blocks.has_value(),
-                   .asks_for_bca = job.settings.asks_for("bca") && !job.settings.wants_all};
+                   .asks_for_bca = job.settings.asks_for("bca") && !job.settings.wants_all,
+                   .is_bayesian = options.bayesian};
   RegressionPlan plan = stated ? *stated : choose_regression(facts);
   if ((expanded = expanded_for(rows, plan.method))) {
     layout = &*expanded;
@@ -137,8 +138,9 @@ CoefficientDesigns fit(const ModelData& data, const Layout& rows, Job& job) {
   const Regression regression(features, response, layout->design,
                               plan.method != RegressionMethod::residual);
   const bool has_order = !options.independent && options.counts.empty();
-  CoefficientDesigns designs(regression, response, has_order ? data.clues().listing() : ListingOf(),
-                             !stated || plan.method == RegressionMethod::pairs, job);
+  CoefficientDesigns designs(
+      regression, response, has_order ? data.clues().listing() : ListingOf(),
+      !options.bayesian && (!stated || plan.method == RegressionMethod::pairs), job);
   facts.has_blocks = designs.for_auto.has_value();
   if (!stated && facts.has_blocks) plan = choose_regression(facts);
   add_coefficients(

@@ -62,6 +62,7 @@ Options options_for(const Reading& reading, Job& original, double cost, bool is_
   Options options = given;
   options.independent = reading.kind != blocks;
   options.block = reading.kind == blocks ? "circular" : "";
+  options.bayesian = given.bayesian && reading.kind != blocks;
   options.interval = {};
   options.two_sided = same_ignoring_case(given.two_sided, "doubled") ? given.two_sided : "";
   options.exact = options.no_exact = options.keep_replicates = false;

@@ -59,6 +59,7 @@ std::vector<std::string> intervals_of(std::string_view verb, const Options& opti
   std::vector<std::string> all = known;
   if (verb == "ci") all.pop_back();
   if (options.subsample) all = {"auto", "studentized"};
+  if (options.bayesian) all = {"auto", "percentile"};
   known.insert(known.end(), {"all", "none"});
 
   std::vector<std::string> chosen;
@@ -69,6 +70,8 @@ std::vector<std::string> intervals_of(std::string_view verb, const Options& opti
       return name == "all" ? all : chosen;
     }
     if (std::ranges::find(all, name) == all.end()) {
+      if (options.bayesian)
+        fail("--interval {} does not apply to --bayesian. Use auto or percentile.", name);
       if (!options.subsample)
         fail("--interval inversion inverts a test, which {} does not do.", verb);
       fail(
@@ -136,7 +139,7 @@ Settings settings_of(std::string_view verb, const Options& options) {
       .resamples = resamples_of(options, confidence),
       .seed = options.seed ? *options.seed : std::random_device()(),
       .seed_is_stated = options.seed.has_value(),
-      .keeps_replicates = options.keep_replicates,
+      .keeps_replicates = options.keep_replicates && verb != "simulate",
       .drops_missing = choice_of("missing", options.missing, {"drop", "error"}) == 0,
       .wants_gpu = choice_of("device", options.device, {"cpu", "cuda"}) == 1};
   if (options.threads && (*options.threads < 1 || *options.threads > kMostThreads)) {
@@ -149,6 +152,12 @@ Settings settings_of(std::string_view verb, const Options& options) {
       verb != "features")
     fail("--device cuda has no route for {}. It is for ci, compare, test and features.", verb);
   read_blocks(options, settings);
+  if (options.bayesian) settings.scheme.weights = "dirichlet";
+  if (options.bayesian && (settings.scheme.blocks || options.subsample || !options.method.empty() ||
+                           !options.wild.empty()))
+    fail(
+        "--bayesian is a way to resample, so it cannot be combined with --block, --time, "
+        "--subsample, --method or --wild.");
   return settings;
 }
 

@@ -140,7 +140,7 @@ bool Simulation::analyse(const Definition& definition, std::vector<Arm> arms, co
   std::optional<WantedTest> test;
   if (compares) test.emplace(WantedTest{compare_settings_.test, compare_settings_.null});
   restrap::analyse({question, job.settings, wishes_of(job.settings), listing, key, alone}, test,
-                   false, result, warnings);
+                   result, warnings);
   return true;
 }
 

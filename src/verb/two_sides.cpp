@@ -111,10 +111,10 @@ Compared::Compared(const Side& reference, const Side& other, const CompareSettin
       return std::max(listing(), second());
     };
   }
-  answer = analyse({question, job.settings, wishes_of(job.settings), listing,
-                    job.key_of(other.group.level), job.workers},
-                   WantedTest{settings.test, settings.null, is_reported},
-                   job.settings.keeps_replicates, result, job.record.warnings);
+  answer =
+      analyse({question, job.settings, wishes_of(job.settings), listing,
+               job.key_of(other.group.level), job.workers},
+              WantedTest{settings.test, settings.null, is_reported}, result, job.record.warnings);
   job.note(answer.notes);
   if (answer.pattern) rows_of_pattern = matched.layout_of_part(answer.pattern.part, *question.plan);
   if (settings.gate.is_set() && answer.uses_blocks && !answer.is_extreme)

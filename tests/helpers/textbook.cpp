@@ -66,6 +66,15 @@ double gini(Series x, Series y) {
   return over_pairs(x, y, [](double a, double) { return std::abs(a); }) / x.size() / sum_of(x);
 }
 
+double winsorised_by_a_fifth(Series x, Series /*y*/) {
+  Numbers sorted = x;
+  std::sort(sorted.begin(), sorted.end());
+  const double low = sorted[x.size() / 5];
+  const double high = sorted[x.size() - 1 - x.size() / 5];
+  for (double& value : sorted) value = std::clamp(value, low, high);
+  return mean_of(sorted);
+}
+
 double trimmed_by_a_fifth(Series x, Series /*y*/) {
   Numbers sorted = x;
   std::sort(sorted.begin(), sorted.end());
@@ -108,6 +117,7 @@ const std::vector<Textbook>& textbook_aggregates() {
       {"mad(x)", median_deviation, 1, ignores},
       {"gini(x)", gini, 0, other},
       {"trimmed_mean(x, 0.2)", trimmed_by_a_fifth, 1, follows},
+      {"winsorised_mean(x, 0.2)", winsorised_by_a_fifth, 1, follows},
       {"weighted_mean(x, y)", weighted_mean, 1, follows},
       {"cov(x, y)", covariance, 1, ignores},
       {"cor(x, y)", pearson, 0, ignores},

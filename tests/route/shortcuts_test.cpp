@@ -106,7 +106,8 @@ TEST(RouteShortcuts, ExtractsEqualSubsamplesInPlace) {
       const BoundFormula bound = on_skewed_data(formula, design);
       Progress progress;
       Replicates extracted{Numbers(50), Numbers(50)};
-      Extracts(bound.plan(), Key(50), progress)({0, 50}, extracted.values, extracted.errors);
+      Extracts(bound.plan(), Key(50), progress)(
+          {0, 50}, std::array{BatchOutput{extracted.values, extracted.errors}});
       const Replicates in_place = bound.by_route(wide_route, 50);
       EXPECT_TRUE(all_near(extracted.values, in_place.values)) << formula;
       EXPECT_TRUE(all_near(extracted.errors, in_place.errors, 1e-7)) << formula;

@@ -48,8 +48,15 @@ Numbers expect_as_alone(const Plan& plan, bool errors) {
   return first_lanes(together.errors());
 }
 
-const Texts kScans = {"median(x)",      "iqr(x) / sd(y)", "min(x) + max(y)",      "mad(x)",
-                      "spearman(x, y)", "kendall(x, y)",  "trimmed_mean(x, 0.2)", "gini(x)"};
+const Texts kScans = {"median(x)",
+                      "iqr(x) / sd(y)",
+                      "min(x) + max(y)",
+                      "mad(x)",
+                      "spearman(x, y)",
+                      "kendall(x, y)",
+                      "trimmed_mean(x, 0.2)",
+                      "gini(x)",
+                      "winsorised_mean(x, 0.2)"};
 
 TEST(WideRoute, EqualsOneResampleAtATime) {
   for (const size_t rows : {9, 41, 300, 9000}) {

@@ -90,21 +90,12 @@ class GpuBootstrap::OfPart {
   GpuArray<Generator> streams_;
 };
 
-void GpuBootstrap::check(const Plan& plan, const Workers& workers) {
-  for (const Part& part : plan.parts()) {
+bool GpuBootstrap::serves(const Plan& plan) {
+  return std::ranges::all_of(plan.parts(), [](const Part& part) {
     const Design& design = part.design();
-    if (part.leaves_if_all<SumLeaf>().empty()) workers.refuse_gpu("quantiles, ranks or functions");
-    if (design.scheme.blocks) {
-      workers.refuse_gpu(
-          "blocks (auto uses them for dependent rows, unless it is told --independent)");
-    }
-    if (!design.draws_units()) {
-      workers.refuse_gpu(
-          "subsamples or weights (auto uses them for heavy tails and many ties; a named "
-          "--interval does not)");
-    }
-    if (!design.counts.empty() && !design.clustered()) workers.refuse_gpu("--counts");
-  }
+    return !part.leaves_if_all<SumLeaf>().empty() &&
+           design.has_only(kStrata | (design.clustered() ? kClusters | kCounts : 0));
+  });
 }
 
 GpuBootstrap::GpuBootstrap(const Plan& plan, const Key& key, size_t batches, bool errors,

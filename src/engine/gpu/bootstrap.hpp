@@ -11,8 +11,7 @@ namespace restrap {
 /// The sums route with its draws and sums on the GPU, a window of batches at a time.
 class GpuBootstrap {
  public:
-  /// Fails unless every part of the plan is a bootstrap of sums.
-  static void check(const Plan& plan, const Workers& workers);
+  static bool serves(const Plan& plan);
 
   GpuBootstrap(const Plan& plan, const Key& key, size_t batches, bool errors,
                const Workers& workers);

@@ -18,14 +18,14 @@ class TrimmedMean final : public ScanLeaf<TrimmedMean> {
 
   template <class D>
   HWY_INLINE Real<D> of(const D& draw) const {
-    const Real<D> cut = dropped<Real<D>>(draw.size);
+    const Real<D> cut = whole_share<Real<D>>(share_, draw.size);
     return middle(draw, cut).sum / (draw.size - 2.0 * cut);
   }
 
   // A removed row takes its own value out of the middle, or else the value at its end of it.
   template <class D>
   HWY_INLINE Real<D> without_each(const D& draw, std::span<Cell<D>> out) const {
-    const Real<D> cut = dropped<Real<D>>(draw.size - 1.0);
+    const Real<D> cut = whole_share<Real<D>>(share_, draw.size - 1.0);
     const auto [sum, lowest, highest] = middle(draw, cut);
     const Real<D> share = 1.0 / (draw.size - 1.0 - 2.0 * cut);
     const Values& values = x_.centred().values;
@@ -33,7 +33,7 @@ class TrimmedMean final : public ScanLeaf<TrimmedMean> {
       out[row] = (sum - min(max(values[row], lowest), highest)) * share;
     }
     // With its last row, the whole may drop one more from each end.
-    const auto drops_more = dropped<Real<D>>(draw.size) > cut;
+    const auto drops_more = whole_share<Real<D>>(share_, draw.size) > cut;
     return choose(drops_more, (sum - lowest - highest) / (draw.size - 2.0 * cut - 2.0),
                   sum / (draw.size - 2.0 * cut));
   }
@@ -43,7 +43,7 @@ class TrimmedMean final : public ScanLeaf<TrimmedMean> {
     OrderWithout rest(x_, observed);
     for (size_t unit = 0; unit < out.size(); ++unit) {
       rest.leave_out(observed.design->clusters[unit]);
-      const double cut = dropped(rest.size());
+      const double cut = whole_share(share_, rest.size());
       const auto low = rest.find(cut);
       const auto high = rest.find(rest.size() - cut - 1);
       double sum = running[high.place] - running[low.place] - low.passed * rising_[low.place] +
@@ -61,12 +61,6 @@ class TrimmedMean final : public ScanLeaf<TrimmedMean> {
   struct Middle {
     R sum, lowest, highest;
   };
-
-  // 0.29 of 100 is 29, although the doubles' product falls just short.
-  template <class R>
-  HWY_INLINE R dropped(const R& n) const {
-    return floor(share_ * n * (1 + 4 * kEpsilon));
-  }
 
   template <class D>
   HWY_INLINE Middle<Real<D>> middle(const D& draw, const Real<D>& cut) const {
