@@ -7,10 +7,8 @@
 #include <filesystem>
 
 #include "help.hpp"
+#include "restrap/bindings.hpp"
 #include "restrap/error.hpp"
-#include "support/fail.hpp"
-#include "support/text.hpp"
-#include "verb/option_synonyms.hpp"
 #include "verb_options.hpp"
 
 namespace restrap::cli {

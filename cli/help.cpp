@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "report/text_layout.hpp"
-#include "statistic/aggregate.hpp"
+#include "restrap/bindings.hpp"
 #include "verb_options.hpp"
 
 namespace restrap::cli {
@@ -48,10 +47,10 @@ std::string formulas_text() {
   std::string plain;
   std::string others;
   std::string metrics;
-  for (const Aggregate& each : catalogue()) {
-    if (each.metric != nullptr) {
+  for (const AggregateUsage& each : aggregate_usages()) {
+    if (each.is_metric) {
       metrics += fmt::format(" {}", each.name);
-    } else if (each.columns.size() == 1 && each.parameter == nullptr) {
+    } else if (each.may_be_bare) {
       plain += fmt::format(" {}", each.name);
     } else {
       std::string usage(each.usage);

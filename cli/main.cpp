@@ -7,10 +7,9 @@
 #include "arguments.hpp"
 #include "memory.hpp"
 #include "outputs.hpp"
+#include "restrap/bindings.hpp"
 #include "restrap/restrap.hpp"
-#include "support/fail.hpp"
 #include "terminal.hpp"
-#include "verb/settings.hpp"
 #include "verb_table.hpp"
 
 namespace restrap::cli {
@@ -84,7 +83,7 @@ int run(const Arguments& arguments) {
 
 int main(int count, char** words) {
   restrap::cli::exit_on_interrupt();
-  restrap::cli::limit_memory_to_what_there_is();
+  restrap::limit_memory_to_what_there_is();
   restrap::cli::keep_freed_memory();
   std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends it quietly, whatever the parent had set
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like a full disk
@@ -94,6 +93,11 @@ int main(int count, char** words) {
     return arguments ? restrap::cli::run(*arguments) : 0;
   } catch (const std::bad_alloc&) {
     std::fputs(restrap::cli::kOutOfMemory, stderr);
+  } catch (const restrap::Error& error) {
+    std::fprintf(stderr, "restrap: %s%s\n", error.what(),
+                 error.code() != "frame-format" ? ""
+                                                : " The Python package takes any pandas, Polars or "
+                                                  "Arrow table, and a path that ends in .parquet.");
   } catch (const std::exception& error) {
     std::fprintf(stderr, "restrap: %s\n", error.what());
   }

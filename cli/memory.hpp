@@ -1,15 +1,11 @@
 #pragma once
 
-#include "support/memory_watch.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::cli {
 
 inline constexpr const char* kOutOfMemory =
     "restrap: There is not enough memory. Use fewer resamples, threads or rows.\n";
-
-/// Makes a request for more memory than the machine has fail at once. Linux would grant it, and
-/// later kill the process without a word.
-void limit_memory_to_what_there_is();
 
 /// Page faults can be half of a verb's time on a large table, so the heap keeps some of what is
 /// freed.

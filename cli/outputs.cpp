@@ -13,8 +13,7 @@
 #include <vector>
 
 #include "drafts.hpp"
-#include "support/fail.hpp"
-#include "support/text.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::cli {
 namespace {

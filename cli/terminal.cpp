@@ -8,7 +8,7 @@
 #include <csignal>
 #include <string>
 
-#include "support/time_left.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::cli {
 namespace {

@@ -2,9 +2,7 @@
 
 #include <filesystem>
 
-#include "support/fail.hpp"
-#include "support/text.hpp"
-#include "table/file_options.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::cli {
 namespace {

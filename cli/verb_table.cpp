@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "restrap/bindings.hpp"
 #include "restrap/verbs.hpp"
-#include "support/fail.hpp"
 
 namespace restrap::cli {
 namespace {

@@ -12,6 +12,12 @@
 #include <vector>
 
 namespace restrap {
+class Table;
+struct Request;
+}  // namespace restrap
+
+#pragma GCC visibility push(default)
+namespace restrap {
 
 /// A named view of the caller's values. NaN, an empty text and "NA" are missing.
 struct Column {
@@ -83,15 +89,21 @@ class Data {
   Data(const Numbers& values) : source_(std::vector{Column("x", values)}) {}
   Data(std::initializer_list<Column> columns) : source_(std::vector(columns)) {}
   Data(std::vector<Column> columns) : source_(std::move(columns)) {}
-  Data(File file) : source_(std::move(file)) {}
+  Data(File file);
 
   const std::variant<std::vector<Column>, File>& source() const { return source_; }
+
+  /// How a file is read. It comes with the file, so that the core needs no reader.
+  using Reader = Table (*)(const File&, const Request&);
+  Reader reader() const { return reader_; }
 
   /// Texts that are missing values too, as `--na` gives them. A number matches by its value.
   std::vector<std::string> na;
 
  private:
   std::variant<std::vector<Column>, File> source_;
+  Reader reader_ = nullptr;
 };
 
 }  // namespace restrap
+#pragma GCC visibility pop

@@ -6,6 +6,7 @@
 #include <vector>
 
 // The intervals and tests that results hold.
+#pragma GCC visibility push(default)
 namespace restrap {
 
 inline constexpr double kNoValue = std::numeric_limits<double>::quiet_NaN();
@@ -59,3 +60,4 @@ struct Classical {
 };
 
 }  // namespace restrap
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 
 // Cross-validation of the caller's own models. Rows are those of the data, counted from 0. Rows
 // that lack the response or a column of the design are in no split.
+#pragma GCC visibility push(default)
 namespace restrap {
 
 struct Split {
@@ -68,3 +69,4 @@ Record cv(const Data& data, const std::string& response, const std::vector<Learn
           const Options& options = {}, std::span<const Split> given = {});
 
 }  // namespace restrap
+#pragma GCC visibility pop

@@ -12,6 +12,7 @@
 
 #include "restrap/data.hpp"
 
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// The command line's options, under the same names and with the same defaults. One that is set
@@ -104,3 +105,4 @@ struct OptionInfo {
 std::span<const OptionInfo> option_table();
 
 }  // namespace restrap
+#pragma GCC visibility pop

@@ -10,11 +10,13 @@
 #include "restrap/validation.hpp"
 
 // What a verb returns. A number that has no value is NaN, and an open end is infinite.
+#pragma GCC visibility push(default)
 namespace restrap {
 
 struct Warning {
   std::string code;
   std::string message;
+  std::string text{};  ///< the message with placeholders for its options
 };
 
 struct Influence {
@@ -108,3 +110,4 @@ struct Record {
 std::string_view version();
 
 }  // namespace restrap
+#pragma GCC visibility pop

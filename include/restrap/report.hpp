@@ -6,6 +6,7 @@
 
 #include "restrap/record.hpp"
 
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// For reading. Numbers are rounded to what the Monte Carlo error supports.
@@ -42,3 +43,4 @@ std::string to_svg(const Record& record);
 std::string to_html(const Record& record, const std::string& command);
 
 }  // namespace restrap
+#pragma GCC visibility pop

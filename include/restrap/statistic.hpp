@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// The columns of one resample, in the order that the statistic lists them.
@@ -69,3 +70,4 @@ Statistics components(const std::vector<std::string>& names,
                       const std::vector<std::string>& columns, Statistic::Vectorised function);
 
 }  // namespace restrap
+#pragma GCC visibility pop

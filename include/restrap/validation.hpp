@@ -6,6 +6,7 @@
 
 #include "restrap/inferences.hpp"
 
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// What cross-validation adds to a result.
@@ -49,3 +50,4 @@ struct HeldOut {
 };
 
 }  // namespace restrap
+#pragma GCC visibility pop

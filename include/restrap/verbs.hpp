@@ -6,6 +6,7 @@
 #include "restrap/statistic.hpp"
 
 // Each throws Error for bad input, and may be called from several threads at once.
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// How uncertain is this number? One result for each statistic and group.
@@ -39,3 +40,4 @@ Record regress(const Data& data, const std::string& formula, const Options& opti
 Record cv(const Data& data, const std::vector<std::string>& formulas, const Options& options = {});
 
 }  // namespace restrap
+#pragma GCC visibility pop

@@ -13,9 +13,10 @@ import numpy as np
 
 from . import _core
 from ._alignment import index_of
-from ._calls import Role, alone, on_client, tables_of, watched
+from ._calls import Role, alone, tables_of, watched
 from ._columns import Unreadable, one_column, plain_values
 from ._core import Error
+from ._dispatch import on_client
 from ._record import Record
 from ._tables import Table, opened
 from ._their_splitters import clusters_of, give_groups, settle_splitter, take_splits

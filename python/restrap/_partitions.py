@@ -11,11 +11,11 @@ from . import _core
 from ._calls import is_dask
 from ._cluster import check_cluster
 from ._core import Error
+from ._file_options import FILE_OPTIONS
 from ._first_partition import FirstPartition
 from ._native import formula_for
 from ._partition_sums import merged_sums
 from ._rank_bands import Column, Counted, counted_values
-from ._spelling import FILE_OPTIONS
 from ._survey import Partitions, Reader, Subject, Survey, joined, survey
 from ._tables import DESIGN_OPTIONS, design_of
 

@@ -8,13 +8,12 @@ import numpy as np
 
 if TYPE_CHECKING:
     from ._fields import Result
-    from ._record import Record
 
 _BLUE = "#0072b2"
 _ORANGE = "#d55e00"
 
 
-def plot(record: Record, ax: Any) -> Any:
+def plot(record: Any, ax: Any) -> Any:
     if ax is None:
         try:
             from matplotlib import pyplot
@@ -56,7 +55,7 @@ def _spans(ax: Any, spans: list[tuple[float, float, float]]) -> None:
                 ax.plot(edge, y, arrow, color=_BLUE, clip_on=False)
 
 
-def _distribution(record: Record, ax: Any) -> None:
+def _distribution(record: Any, ax: Any) -> None:
     result = record[0]
     values = result.replicates[np.isfinite(result.replicates)]
     low, high = np.quantile(values, [0.001, 0.999])
@@ -70,14 +69,14 @@ def _distribution(record: Record, ax: Any) -> None:
     ax.set_xlabel(_label(result) + (f" ({result.effect})" if hasattr(result, "effect") else ""))
 
 
-def _forest(record: Record, ax: Any) -> None:
+def _forest(record: Any, ax: Any) -> None:
     ax.plot([result.estimate for result in record], range(len(record)), "o", color=_BLUE)
     _spans(ax, [(y, each.low, each.high) for y, each in enumerate(record) if each.intervals])
     _name_rows(ax, [_label(result) for result in record])
     ax.set_xlabel(getattr(record[0], "effect", "estimate"))
 
 
-def _influence(record: Record, ax: Any) -> None:
+def _influence(record: Any, ax: Any) -> None:
     for result in record:
         changes = [each.estimate_without - result.estimate for each in result.influence]
         ax.plot(range(1, len(changes) + 1), changes, ".", label=_label(result))
@@ -86,7 +85,7 @@ def _influence(record: Record, ax: Any) -> None:
     ax.legend()
 
 
-def _volcano(record: Record, ax: Any) -> None:
+def _volcano(record: Any, ax: Any) -> None:
     tested = [(each.estimate, each.test.p, each.test.q_bh) for each in record if each.test]
     effect, p, q = np.reshape(tested, (-1, 3)).T
     for chosen, colour, label in (
@@ -98,7 +97,7 @@ def _volcano(record: Record, ax: Any) -> None:
     ax.legend()
 
 
-def _folds(record: Record, ax: Any) -> None:
+def _folds(record: Any, ax: Any) -> None:
     for y, result in enumerate(record):
         scores = getattr(result, "folds", [])
         ax.plot(scores, [y + 0.2] * len(scores), "|", color="0.5")
@@ -106,7 +105,7 @@ def _folds(record: Record, ax: Any) -> None:
     ax.set_xlabel("held-out score, with each fold's beneath")
 
 
-def _coverage(record: Record, ax: Any) -> None:
+def _coverage(record: Any, ax: Any) -> None:
     rows = []
     for result in record:
         start = f"{_label(result)}: " if len(record) > 1 else ""

@@ -8,12 +8,12 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 from . import _core
-from ._calls import run
+from ._dispatch import run
+from ._file_options import FILE_OPTIONS
 from ._functions import Function, is_statistic
 from ._learners import cv_estimators, has_estimators
 from ._record import Record
 from ._scorers import take_scorers
-from ._spelling import FILE_OPTIONS
 
 Statistic: TypeAlias = str | Callable[..., Any] | Function
 Statistics: TypeAlias = Statistic | Sequence[Statistic] | None

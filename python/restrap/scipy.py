@@ -150,7 +150,7 @@ def permutation_test(
     # One sample changes places with its own negative.
     pooled = [samples[0], -samples[0]] if kind == "samples" and len(samples) == 1 else samples
     sizes = [sample.shape[-1] for sample in pooled]
-    draws = _core.PermutationIndices(moves, sizes, seeds.draw(), n_resamples)
+    draws = _core.permutation_indices(moves, sizes, seeds.draw(), n_resamples)
     count = min(draws.arrangements, n_resamples)
     if count > 2**32:
         raise ValueError(
@@ -227,7 +227,7 @@ class _Drawing:
 
     def by_calls(self, estimate: Array) -> tuple[list[Array], Reals]:
         sizes = [sample.shape[-1] for sample in self.samples][: 1 if self.paired else None]
-        draws = [_core.BootstrapIndices(n, self.seed, i, self.first) for i, n in enumerate(sizes)]
+        draws = [_core.bootstrap_indices(n, self.seed, i, self.first) for i, n in enumerate(sizes)]
         replicates = []
         for _, places in _batches(self.count, self.batch, self._values(), sizes):
             for each, out in zip(draws, places, strict=True):

@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "support/fail.hpp"
-#include "support/text.hpp"
-#include "verb/option_synonyms.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::python {
 namespace {

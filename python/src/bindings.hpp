@@ -42,6 +42,9 @@ nb::object numpy_copy(const Values& values) {
   return numpy_copy(values.data(), {values.size()});
 }
 
+/// A message of the core, with test_stat="rank" for ⟦test-stat=rank⟧ and exact=True for ⟦exact⟧.
+std::string with_keywords(std::string_view text);
+
 /// Lets Python handle signals, such as Ctrl-C, from a thread that need not hold the GIL.
 void handle_signals();
 

@@ -1,5 +1,5 @@
 #include "bindings.hpp"
-#include "engine/spread.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::python {
 namespace {
@@ -18,7 +18,7 @@ nb::object lead_verb(size_t width, nb::handle fetch, nb::handle verb) {
 
 nb::bytes follow_verb(size_t width, const nb::bytes& history, size_t first, size_t end,
                       nb::handle verb) {
-  const std::string outputs = follow(width, view_of(history), {first, end}, [&] { verb(); });
+  const std::string outputs = follow(width, view_of(history), first, end, [&] { verb(); });
   return nb::bytes(outputs.data(), outputs.size());
 }
 

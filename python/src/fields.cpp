@@ -4,8 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "report/record_fields.hpp"
-#include "support/values.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::python {
 namespace {

@@ -1,6 +1,6 @@
 #include "bindings.hpp"
+#include "restrap/bindings.hpp"
 #include "restrap/restrap.hpp"
-#include "support/time_left.hpp"
 
 namespace restrap::python {
 namespace {
@@ -11,12 +11,30 @@ void raise_with_keywords(const std::exception_ptr& thrown, void* type) {
   } catch (const Error& error) {
     if (PyErr_CheckSignals() != 0)
       return;  // Ctrl-C ends a pipe's writer too, which looks like bad data
-    const nb::object spell = nb::module_::import_("restrap._spelling").attr("with_keywords");
-    PyErr_SetObject(static_cast<PyObject*>(type), call(spell, error.what()).ptr());
+    const char* advice = error.code() != "needs-all-rows"
+                             ? ""
+                             : " Or call .compute() first, on the columns or on a sample; client= "
+                               "then still shares the work.";
+    if (error.code() == "frame-format")
+      advice = " Or read it with pandas, Polars or Arrow, and pass the table.";
+    PyErr_SetString(static_cast<PyObject*>(type), (with_keywords(error.text()) + advice).c_str());
   }
 }
 
 }  // namespace
+
+std::string with_keywords(std::string_view text) {
+  return with_options_spelled(text, [](std::string_view option, std::string_view value) {
+    std::string keyword(option);
+    std::ranges::replace(keyword, '-', '_');
+    const auto known = std::ranges::find(option_table(), option, &OptionInfo::name);
+    if (known != option_table().end() && known->value.empty()) return keyword + "=True";
+    const bool is_bare = value.find_first_not_of("0123456789.e-") == std::string_view::npos ||
+                         value.starts_with('\'') || value == "COLUMN" || value == "SHEET";
+    return is_bare ? fmt::format("{}={}", keyword, value)
+                   : fmt::format("{}=\"{}\"", keyword, value);
+  });
+}
 
 void handle_signals() {
   const Locked python;

@@ -1,7 +1,5 @@
 #include "arguments.hpp"
-#include "verb/partition_cells.hpp"
-#include "verb/partitioned.hpp"
-#include "verb/table_clues.hpp"
+#include "restrap/bindings.hpp"
 
 namespace restrap::python {
 namespace {
@@ -66,28 +64,20 @@ nb::list weights_of_strata(const std::vector<double>& reference, const std::vect
   return all;
 }
 
-nb::object cluster_totals(const PartitionPlan& plan, nb::handle columns, size_t mask,
+nb::object cluster_totals(const PartitionSummer& summer, nb::handle columns, size_t group,
                           const Array<const int64_t>& starts) {
-  const std::vector<Values> arguments = views_of(columns);
-  Design design(arguments[0].size());
-  for (const size_t start : span_of(starts)) {
-    if (design.clustered()) design.clusters.back().end = start;
-    design.clusters.push_back({start, design.rows});
-  }
-  design.strata = {{0, starts.size()}};
+  const std::vector<Values> views = views_of(columns);
   const auto totals =
-      without_gil([&] { return plan.sums(0).cluster_totals(arguments, mask, design); });
+      without_gil([&] { return summer.cluster_totals(views, group, span_of(starts)); });
   return numpy_copy(totals.data(), {totals.size() / starts.size(), starts.size()});
 }
 
-nb::object resample_cell(const PartitionPlan& plan, size_t part, nb::handle columns,
+nb::object resample_cell(const PartitionSummer& summer, size_t part, nb::handle columns,
                          const Array<const int64_t>& starts, size_t partition, uint64_t seed,
                          const std::vector<uint64_t>& branch, size_t resamples) {
-  Key key(seed);
-  for (const uint64_t index : branch) key = key.child(index);
   const std::vector<Values> views = views_of(columns);
   return numpy_copy(without_gil([&] {
-    return plan.sums(part).resample(views, {span_of(starts), partition, key}, resamples);
+    return summer.resample(part, views, span_of(starts), partition, seed, branch, resamples);
   }));
 }
 
@@ -105,7 +95,8 @@ PartitionedSubject subject_from(nb::handle given) {
 }
 
 // Each part is a list of (units, sums, weights).
-void add_sums(Partitioned& verb, nb::handle subject, const PartitionPlan& plan, nb::handle parts) {
+void add_sums(PartitionedVerb& verb, nb::handle subject, const PartitionSummer& plan,
+              nb::handle parts) {
   std::vector<std::vector<StratumSums>> all;
   for (const nb::handle part : parts) {
     auto& strata = all.emplace_back();
@@ -118,40 +109,24 @@ void add_sums(Partitioned& verb, nb::handle subject, const PartitionPlan& plan, 
 }
 
 // Each group is a list of (values, counts), one for each stratum.
-void add_counted(Partitioned& verb, nb::handle given, nb::handle groups) {
-  std::vector<Sample> samples;
+void add_counted(PartitionedVerb& verb, nb::handle given, nb::handle groups) {
+  std::vector<std::vector<CountedValues>> all;
   for (const nb::handle group : groups) {
-    std::vector<double> values;
-    std::vector<double> counts;
-    std::vector<Range> strata;
-    for (const nb::handle each : group) {
-      const std::vector<Values> own = views_of(each);
-      strata.push_back({values.size(), values.size() + own[0].size()});
-      values.insert(values.end(), own[0].begin(), own[0].end());
-      counts.insert(counts.end(), own[1].begin(), own[1].end());
-    }
-    Design design(values.size());
-    design.strata = std::move(strata);
-    design.counts = std::move(counts);
-    samples.push_back({{std::move(values)}, std::move(design)});
+    auto& strata = all.emplace_back();
+    for (const nb::handle each : group) strata.push_back({views_of(each)[0], views_of(each)[1]});
   }
   const PartitionedSubject subject = subject_from(given);
-  without_gil([&] { verb.add_counted(subject, std::move(samples)); });
+  without_gil([&] { verb.add_counted(subject, all); });
 }
 
 void bind_plan(nb::module_& module) {
-  nb::class_<PartitionPlan>(module, "PartitionPlan")
-      .def("__init__",
-           [](PartitionPlan* plan, const std::string& statistic, int effect, nb::handle examples,
-              bool clustered) {
-             new (plan) PartitionPlan(statistic, static_cast<Effect>(effect), copies_of(examples),
-                                      clustered);
-           })
-      .def_prop_ro("leaves",
-                   [](const PartitionPlan& plan) { return plan.plan().parts()[0].size(); })
-      .def_prop_ro(
-          "features",
-          [](const PartitionPlan& plan) { return plan.sums(0).features().features().size(); })
+  nb::class_<PartitionSummer>(module, "PartitionPlan")
+      .def(nb::new_([](const std::string& statistic, int effect, nb::handle examples,
+                       bool clustered) {
+        return PartitionSummer::make(statistic, effect, copies_of(examples), clustered).release();
+      }))
+      .def_prop_ro("leaves", &PartitionSummer::leaves)
+      .def_prop_ro("features", &PartitionSummer::sums_of_resample)
       .def("cluster_totals", cluster_totals)
       .def("resample", resample_cell);
 }
@@ -164,35 +139,28 @@ void bind_partitions(nb::module_& module) {
   module.def("look_over", look_over_first);
   module.def("names_unit", names_unit);
   module.def("stratum_weights", weights_of_strata);
-  nb::class_<Partitioned>(module, "Partitioned")
-      .def("__init__",
-           [](Partitioned* verb, std::string_view name, const nb::dict& keywords) {
-             new (verb) Partitioned(name, Arguments().options(keywords));
-           })
-      .def_prop_ro("seed", [](Partitioned& verb) { return verb.job().settings.seed; })
-      .def_prop_ro("resamples", [](Partitioned& verb) { return verb.job().settings.resamples; })
-      .def_prop_ro("effect",
-                   [](const Partitioned& verb) { return static_cast<int>(verb.effect()); })
+  nb::class_<PartitionedVerb>(module, "Partitioned")
+      .def(nb::new_([](std::string_view name, const nb::dict& keywords) {
+        return PartitionedVerb::make(name, Arguments().options(keywords)).release();
+      }))
+      .def_prop_ro("seed", [](PartitionedVerb& verb) { return verb.record().seed; })
+      .def_prop_ro("resamples", [](PartitionedVerb& verb) { return verb.record().resamples; })
+      .def_prop_ro("effect", &PartitionedVerb::effect_number)
       .def("needs",
-           [](const Partitioned& verb, const std::string& statistic) {
+           [](const PartitionedVerb& verb, const std::string& statistic) {
              const PartitionNeeds needs = verb.needs(statistic);
              return nb::make_tuple(needs.columns, needs.quantiles, needs.depends_on_size);
            })
-      .def(
-          "reference",
-          [](const Partitioned& verb, const std::vector<std::string>& labels,
-             const std::optional<std::string>& first_level) {
-            return verb.reference(labels, first_level);
-          },
-          nb::arg(), nb::arg().none())
-      .def("note", [](Partitioned& verb, const std::string& note) { verb.job().note({note}); })
+      .def("reference", &PartitionedVerb::reference, nb::arg(), nb::arg().none())
+      .def("note", [](PartitionedVerb& verb,
+                      const std::string& note) { verb.record().notes.push_back(note); })
       .def("warn",
-           [](Partitioned& verb, const std::string& code, const std::string& message) {
-             verb.job().record.warnings.push_back({code, message});
+           [](PartitionedVerb& verb, const std::string& code, const std::string& message) {
+             verb.record().warnings.push_back({code, message});
            })
       .def("add_sums", add_sums)
       .def("add_counted", add_counted)
-      .def("finish", &Partitioned::finish);
+      .def("finish", &PartitionedVerb::finish);
 }
 
 }  // namespace restrap::python

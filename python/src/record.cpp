@@ -20,7 +20,8 @@ std::string render(const Record& record, std::string_view form) {
 
 nb::list warnings_of(const Record& record) {
   nb::list all;
-  for (const Warning& each : record.warnings) all.append(nb::make_tuple(each.code, each.message));
+  for (const Warning& each : record.warnings)
+    all.append(nb::make_tuple(each.code, with_keywords(each.text)));
   return all;
 }
 

@@ -1,10 +1,8 @@
 #include <cmath>
 
 #include "arguments.hpp"
+#include "restrap/bindings.hpp"
 #include "restrap/error.hpp"
-#include "table/dictionary.hpp"
-#include "table/file_options.hpp"
-#include "table/table.hpp"
 
 namespace restrap::python {
 namespace {
@@ -20,49 +18,36 @@ void make_file(File* file, const nb::bytes& path, std::optional<std::string_view
                   handle_signals};
 }
 
-nb::list exact_numbers(const TableColumn& column) {
+nb::list exact_numbers(const FileColumn& column) {
   const auto whole = [](double value) { return nb::int_(nb::float_(value)); };
   nb::list numbers;
   for (size_t row = 0; row < column.numbers.size(); ++row) {
     const double value = column.numbers[row];
     const double remainder = column.remainders[row];
-    const bool is_long = std::abs(value) >= kFirstInexactWhole;
+    const bool is_long = std::abs(value) >= 0x1p53;
     numbers.append(is_long ? whole(value) + whole(remainder) : nb::object(nb::float_(value)));
   }
   return numbers;
 }
 
-nb::object texts_of(const Table& table, const std::string& name) {
-  try {
-    const Labels& labels = table.labels(name);
-    const nb::object levels = nb::cast(labels.levels);
-    nb::list texts;
-    for (const uint32_t code : labels.codes) {
-      texts.append(code == Labels::kMissing ? nb::none() : nb::object(levels[code]));
-    }
-    return texts;
-  } catch (const Error& error) {
-    return nb::cast(error.what());
-  }
+nb::object cells_of(const FileColumn& column) {
+  if (!column.refusal.empty()) return nb::cast(with_keywords(column.refusal));
+  if (!column.remainders.empty()) return exact_numbers(column);
+  if (!column.numbers.empty()) return numpy_copy(column.numbers);
+  const nb::object levels = nb::cast(column.levels);
+  nb::list texts;
+  for (const uint32_t code : column.codes)
+    texts.append(code < column.levels.size() ? nb::object(levels[code]) : nb::none());
+  return texts;
 }
 
-// A file's number of rows and every column, as numbers or as text, for a caller's function or
-// model. A column that cannot be used has the reason in its place.
-nb::tuple read_columns(nb::handle source) {
+// A column that cannot be used has the reason in its place.
+nb::tuple columns_of_file(nb::handle source) {
   const Data data = Arguments().data(source);
-  const Table table =
-      without_gil([&] { return load_table(data, {.uses = {}, .all_either = true}); });
+  const auto [rows, all] = without_gil([&] { return read_columns(data); });
   nb::dict columns;
-  for (const std::string& name : table.names()) {
-    const TableColumn& column = table.column(name);
-    if (column.first_text) {
-      columns[nb::cast(name)] = texts_of(table, name);
-    } else {
-      columns[nb::cast(name)] = column.remainders.empty() ? numpy_copy(column.numbers)
-                                                          : nb::object(exact_numbers(column));
-    }
-  }
-  return nb::make_tuple(table.rows(), columns);
+  for (const FileColumn& column : all) columns[nb::cast(column.name)] = cells_of(column);
+  return nb::make_tuple(rows, columns);
 }
 
 // Each row's place among the distinct rows of bytes, and the first row of each of those.
@@ -87,7 +72,7 @@ void bind_tables(nb::module_& module) {
   nb::class_<File>(module, "File")
       .def("__init__", make_file, "path"_a, "sep"_a = nb::none(), "decimal"_a = nb::none(),
            "encoding"_a = "", "sheet"_a = "");
-  module.def("read_columns", read_columns);
+  module.def("read_columns", columns_of_file);
   module.def("factorize", factorize);
 }
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 namespace restrap {
 
@@ -111,11 +111,11 @@ void spread(const Workers& workers, size_t count, bool is_long, const Workers::J
             const Outputs& outputs) {
   if (workers.gpu() != nullptr && count > 0) {
     fail(
-        "--device cuda has no route for this. It runs features, and the bootstrap and permutation "
+        "⟦device=cuda⟧ has no route for this. It runs features, and the bootstrap and permutation "
         "tests of sums (means, sd, ratios and the like) with strata or clusters. It has none for "
-        "quantiles, ranks, functions, --counts or the double bootstrap, nor for blocks, subsamples "
+        "quantiles, ranks, functions, ⟦counts⟧ or the double bootstrap, nor for blocks, subsamples "
         "or weights, which auto takes for a series, a heavy tail or many ties unless it is told "
-        "--independent or another --interval. Leave it out to use the CPU.");
+        "⟦independent⟧ or another ⟦interval⟧. Leave it out to use the CPU.");
   }
   Role* role = role_of(workers);
   if (role == nullptr || count == 0) return workers.for_each(count, is_long, job);
@@ -163,9 +163,9 @@ void lead(size_t width, const Fetch& fetch, const std::function<void()>& verb) {
   play(role, verb);
 }
 
-std::string follow(size_t width, std::string_view history, Range jobs,
+std::string follow(size_t width, std::string_view history, size_t first, size_t end,
                    const std::function<void()>& verb) {
-  Role role{.width = width, .known = history, .assigned = jobs};
+  Role role{.width = width, .known = history, .assigned = Range{first, end}};
   try {
     play(role, verb);
   } catch (const std::exception&) {

@@ -5,13 +5,14 @@
 #include <string_view>
 #include <type_traits>
 #include <vector>
+#include "restrap/internal/processes.hpp"
 
 #include "engine/workers.hpp"
 #include "scheme/design.hpp"
 
 // One verb on several processes. The leader runs it as usual, but asks for the output of each heavy
 // loop. A follower runs the same verb, reads the earlier loops' outputs instead of computing them,
-// and stops once it has done its range of the next. How the bytes travel is the caller's business.
+// and stops once it has done its range of the next.
 namespace restrap {
 
 /// Writes values out or reads them back, so that one function describes both.
@@ -85,16 +86,6 @@ auto items_of(Range jobs, size_t each, List& all) {
   return Range{std::min(all.size(), jobs.begin * each), std::min(all.size(), jobs.end * each)}.of(
       std::span(all));
 }
-
-/// Returns what `follow` gave for ranges that make up a loop of `count` jobs, joined in order.
-using Fetch = std::function<std::string(size_t count)>;
-
-/// Calls `verb` as the leader of followers that have `width` threads in all.
-void lead(size_t width, const Fetch& fetch, const std::function<void()>& verb);
-
-/// Calls `verb` as a follower. `history` is all that the leader has fetched.
-std::string follow(size_t width, std::string_view history, Range jobs,
-                   const std::function<void()>& verb);
 
 /// Makes this verb the one that leads or follows, unless it was called from inside that one.
 void claim_role(const Progress& progress);

@@ -8,32 +8,14 @@
 #include <system_error>
 #include <vector>
 
-#ifdef __linux__
-#include <sched.h>
-#endif
-
 #include "engine/spread.hpp"
 #include "gpu/gpu.hpp"
-#include "support/container.hpp"
+#include "restrap/internal/system.hpp"
 
 namespace restrap {
 namespace {
 
 using namespace std::chrono_literals;
-
-unsigned allowed_cores() {
-#ifdef __linux__
-  cpu_set_t allowed;
-  if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
-#endif
-  return std::max(1U, std::thread::hardware_concurrency());
-}
-
-// A container sees all of its host's cores, but is stopped whenever it has used its share of them.
-unsigned usable_cores() {
-  static const double kQuota = std::ceil(container_cores());
-  return static_cast<unsigned>(std::min<double>(allowed_cores(), kQuota));
-}
 
 class SharedLoop {
  public:

@@ -7,7 +7,7 @@
 
 #include "formula/row_values.hpp"
 #include "kernel/sort.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -102,7 +102,7 @@ size_t positive_class(const Classes& classes, const std::string& wanted, std::st
     if (const auto found = find_name(names, wanted)) return *found;
     const auto number = std::ranges::find(classes.numbers, parse_cell(wanted).value_or(kNaN));
     if (number != classes.numbers.end()) return number - classes.numbers.begin();
-    fail("--positive is {}, but {} has no such class.{} Its classes are: {}.", in_quotes(wanted),
+    fail("⟦positive⟧ is {}, but {} has no such class.{} Its classes are: {}.", in_quotes(wanted),
          in_quotes(subject), did_you_mean(names, wanted), listed(names));
   }
   if (names.size() < 2) {
@@ -110,7 +110,7 @@ size_t positive_class(const Classes& classes, const std::string& wanted, std::st
          listed(names));
   }
   if (names.size() > 2) {
-    fail("{} has {} classes, not two: {}. For one against the rest, name it with --positive.",
+    fail("{} has {} classes, not two: {}. For one against the rest, name it with ⟦positive⟧.",
          in_quotes(subject), with_commas(static_cast<double>(names.size())), listed(names));
   }
   return leaning_of(names[0]) > leaning_of(names[1]) ? 0 : 1;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <unordered_map>
 
+#include "restrap/internal/fail.hpp"
 #include "support/decimals.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

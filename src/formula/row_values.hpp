@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "formula/syntax.hpp"
+#include "restrap/internal/values.hpp"
 #include "restrap/record.hpp"
-#include "support/values.hpp"
 #include "table/table.hpp"
 
 namespace restrap {

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/precision.hpp"
 #include "support/text.hpp"
 
@@ -79,7 +79,7 @@ class Parser {
     const char next = peek();
     const char* hint = "";
     if (next == '=') hint = " To compare, write ==.";
-    if (next == ',' && depth_ == 0) hint = " Give each statistic a -s of its own.";
+    if (next == ',' && depth_ == 0) hint = " Give each statistic a ⟦stat⟧ of its own.";
     if (continues_name(next)) hint = " Put backticks around a name with spaces or symbols in it.";
     fail("The formula {} where {} should be.{}{}",
          at_ < formula_.size() ? "has " + in_quotes(formula_.substr(at_, 12)) : "ends", wanted,

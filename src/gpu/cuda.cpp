@@ -7,7 +7,7 @@
 
 #include "gpu/gpu.hpp"
 #include "gpu/launch.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 namespace restrap {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 void check(cudaError_t status, std::string_view doing) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // or the next launch would report it again
-  fail("--device cuda failed to {}: {} ({}).", doing, cudaGetErrorString(status),
+  fail("⟦device=cuda⟧ failed to {}: {} ({}).", doing, cudaGetErrorString(status),
        cudaGetErrorName(status));
 }
 
@@ -24,7 +24,7 @@ class Cuda final : public Gpu {
   Cuda() {
     int driver = 0;
     check(cudaDriverGetVersion(&driver), "find the driver");
-    if (driver == 0) fail("--device cuda needs an NVIDIA GPU and its driver, and found no driver.");
+    if (driver == 0) fail("⟦device=cuda⟧ needs an NVIDIA GPU and its driver, and found no driver.");
     size_t free = 0;
     size_t total = 0;
     check(cudaMemGetInfo(&free, &total), "open a GPU");

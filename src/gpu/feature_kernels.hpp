@@ -4,7 +4,7 @@
 
 #include "gpu/label_kernels.hpp"
 #include "kernel/feature_tiles.hpp"
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 // Tests of many features. A thread has one arrangement, and carries its maximum through the tiles.
 namespace restrap::gpu {

@@ -1,12 +1,12 @@
 #include "gpu/gpu.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 namespace restrap {
 
 #ifndef RESTRAP_HAS_CUDA
 std::unique_ptr<Gpu> open_cuda() {
-  fail("--device cuda is not available: this restrap was built without a working nvcc.");
+  fail("⟦device=cuda⟧ is not available: this restrap was built without a working nvcc.");
 }
 #endif
 

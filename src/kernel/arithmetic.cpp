@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 // Plain loops, which the compiler vectorises once for each instruction set.
 #undef HWY_TARGET_INCLUDE

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/feature_tiles.cpp"

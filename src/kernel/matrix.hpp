@@ -6,7 +6,7 @@
 #include <span>
 #include <vector>
 
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 namespace restrap {
 

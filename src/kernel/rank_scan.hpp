@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "kernel/lanes.hpp"
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 namespace restrap {
 

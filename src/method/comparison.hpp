@@ -3,6 +3,7 @@
 #include <array>
 #include <memory>
 #include <vector>
+#include "restrap/internal/partitions.hpp"
 
 #include "method/facts.hpp"
 
@@ -43,10 +44,5 @@ std::shared_ptr<const Plan> plan_for(const Definition& definition, Sample sample
 
 /// The rows of both, with a column for each that is 1 in its own rows and 0 in the other's.
 Sample with_masks(const Sample& reference, const Sample& other);
-
-/// From the two groups' observations in each stratum, the weight of one observation. Each group's
-/// shares are then in proportion to n₁n₂/(n₁ + n₂), and its weights average 1. Empty if all are 1.
-using ByGroup = std::array<double, 2>;
-std::vector<ByGroup> stratum_weights(std::span<const ByGroup> sizes);
 
 }  // namespace restrap

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -29,7 +29,7 @@ void check_design(const Design& design, std::string_view where) {
   }
   if (design.scheme.subsample > 0 &&
       (design.scheme.subsample < 2 || static_cast<double>(design.scheme.subsample) >= units)) {
-    fail("--subsample is {}, but it must be at least 2 and less than the {} of {}. Try {}.",
+    fail("⟦subsample⟧ is {}, but it must be at least 2 and less than the {} of {}. Try {}.",
          design.scheme.subsample, counted(units, noun), where,
          std::max(2.0, std::round(std::sqrt(units))));
   }

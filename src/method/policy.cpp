@@ -13,7 +13,7 @@ namespace {
 
 using Kind = Traits::Kind;
 using Smoothness = Traits::Smoothness;
-using Test = TestPlan::Recipe;
+using By = TestPlan::Recipe;
 using Way = IntervalPlan::Recipe;
 
 // Past this, resampling sees a correlation's skew better than a formula does.
@@ -119,109 +119,108 @@ bool is_plain_bootstrap_t(const Facts& f);
 
 const Rule<TestPlan> kTestsOfTwoGroups[] = {
     // Where labels cannot be moved.
-    {WHEN(f.design.is_partitioned), {Test::interval, "rows are not permuted across partitions"}},
+    {WHEN(f.design.is_partitioned), {By::interval, "rows are not permuted across partitions"}},
     {WHEN(has_stated_blocks(f) && is_stated(f) && f.traits.is_location() && is_difference(f)),
-     {Test::bootstrap, "rows of a series cannot be permuted"}},
+     {By::bootstrap, "rows of a series cannot be permuted"}},
     {WHEN(has_stated_blocks(f) || (f.design.has_blocks && !is_stated(f))),
-     {Test::interval, "rows of a series cannot be permuted"}},
-    {WHEN(f.design.is_bayesian), {Test::interval, "weights are drawn, not permutations"}},
-    {WHEN(f.design.is_subsampled), {Test::interval, "subsamples are drawn, not permutations"}},
+     {By::interval, "rows of a series cannot be permuted"}},
+    {WHEN(f.design.is_bayesian), {By::interval, "weights are drawn, not permutations"}},
+    {WHEN(f.design.is_subsampled), {By::interval, "subsamples are drawn, not permutations"}},
     {WHEN(f.design.grouping == GroupLayout::joint),
-     {Test::interval, "clusters have rows in both groups"}},
+     {By::interval, "clusters have rows in both groups"}},
     {WHEN(is_paired(f) && is_cliffs(f) && f.wishes.stat != TestStat::rank),
-     {Test::interval, "Cliff's delta of pairs has no permutation test"}},
+     {By::interval, "Cliff's delta of pairs has no permutation test"}},
     {WHEN(!f.wishes.null_is_no_effect && !is_shift(f)),
-     {Test::interval, "that null is not a shift of the data"}},
+     {By::interval, "that null is not a shift of the data"}},
     {WHEN(is_two_by_two(f) && f.wishes.exactness != Exactness::never),
-     {Test::two_by_two, "given its margins, a table of counts is hypergeometric"}},
+     {By::two_by_two, "given its margins, a table of counts is hypergeometric"}},
     {WHEN(f.design.has_counts && f.design.observations > kMostCountedRows),
-     {Test::interval, "the counts stand for too many rows to permute"}},
+     {By::interval, "the counts stand for too many rows to permute"}},
 
     {WHEN(is_stated(f) || (f.wishes.asks_for_inversion && f.wishes.names_interval)),
-     {Test::permutation, "an option asks for it"}},
+     {By::permutation, "an option asks for it"}},
 
     // Where moving them would not hold the level.
     {WHEN(f.traits.depends_on_size() && is_unequal(f)),
-     {Test::interval, "totals of unequal groups differ under every arrangement"}},
+     {By::interval, "totals of unequal groups differ under every arrangement"}},
     {WHEN(!is_smooth(f) && is_unequal(f)),
-     {Test::interval, "permuting unequal groups rejects too often when their spreads differ"}},
+     {By::interval, "permuting unequal groups rejects too often when their spreads differ"}},
     {WHEN(f.design.is_reweighted && !is_of_means(f)),
-     {Test::interval, "the effect within strata is not what the arrangements compare"}},
+     {By::interval, "the effect within strata is not what the arrangements compare"}},
 
-    {WHEN(is_of_means(f)), {Test::permutation, "it is exact for groups that are alike"}},
-    {WHEN(cannot_reach_level(f)), {Test::permutation, "so few rows can be judged only exactly"}},
-    {WHEN(f.wishes.names_interval), {Test::permutation, "it is exact for groups that are alike"}},
+    {WHEN(is_of_means(f)), {By::permutation, "it is exact for groups that are alike"}},
+    {WHEN(cannot_reach_level(f)), {By::permutation, "so few rows can be judged only exactly"}},
+    {WHEN(f.wishes.names_interval), {By::permutation, "it is exact for groups that are alike"}},
     {WHEN(suits_permutation_t(f)),
-     {Test::permutation, "it is exact for groups that are alike, and gives the interval too"}},
-    {WHEN(true), {Test::interval, "the interval's method has no permutation test"}},
+     {By::permutation, "it is exact for groups that are alike, and gives the interval too"}},
+    {WHEN(true), {By::interval, "the interval's method has no permutation test"}},
 };
 
 const Rule<TestPlan> kTestsOfOneSample[] = {
-    {WHEN(f.design.is_bayesian), {Test::interval, "weights are drawn, not permutations"}},
-    {WHEN(f.wishes.method == OneSampleMethod::signs), {Test::signs, "an option asks for it"}},
-    {WHEN(f.wishes.method == OneSampleMethod::permute), {Test::pairings, "an option asks for it"}},
+    {WHEN(f.design.is_bayesian), {By::interval, "weights are drawn, not permutations"}},
+    {WHEN(f.wishes.method == OneSampleMethod::signs), {By::signs, "an option asks for it"}},
+    {WHEN(f.wishes.method == OneSampleMethod::permute), {By::pairings, "an option asks for it"}},
     {WHEN(!f.wishes.method && f.traits.is_association() && f.wishes.null_is_no_effect &&
           !f.design.has_clusters && !f.design.is_subsampled && !has_stated_blocks(f) &&
           (is_stated(f) || (f.wishes.names_interval && !f.design.has_blocks))),
-     {Test::pairings, "it is exact for columns that are independent"}},
+     {By::pairings, "it is exact for columns that are independent"}},
     {WHEN(!f.wishes.method && f.wishes.stat == TestStat::rank),
-     {Test::signs, "ranks are tested by their signs"}},
-    {WHEN(!is_shift(f)), {Test::interval, "the null is not a shift of the data"}},
+     {By::signs, "ranks are tested by their signs"}},
+    {WHEN(!is_shift(f)), {By::interval, "the null is not a shift of the data"}},
     {WHEN(is_stated(f) || f.wishes.method || f.wishes.asks_for_inversion),
-     {Test::bootstrap, "use --method signs"}},
+     {By::bootstrap, "use ⟦method=signs⟧"}},
     {WHEN(f.wishes.names_interval ? is_smooth(f) && !f.findings.has_heavy_tail
                                   : f.traits.columns == 1 && is_plain_bootstrap_t(f)),
-     {Test::bootstrap, "it is the test that bootstrap-t inverts"}},
-    {WHEN(true), {Test::interval, "shifted resamples do poorly here"}},
+     {By::bootstrap, "it is the test that bootstrap-t inverts"}},
+    {WHEN(true), {By::interval, "shifted resamples do poorly here"}},
 };
 
 // To studentize a function takes a jackknife of every arrangement: n times the calls.
-TestStat statistic_for(const Facts& f, Test test) {
-  const bool is_rearranged = test != Test::bootstrap && test != Test::interval;
+TestStat statistic_for(const Facts& f, By test) {
+  const bool is_rearranged = test != By::bootstrap && test != By::interval;
   const bool stays_raw = is_function(f) || (is_paired(f) && !f.traits.is_mean()) ||
-                         (test == Test::pairings && f.traits.kind == Kind::kendall);
+                         (test == By::pairings && f.traits.kind == Kind::kendall);
   return f.wishes.stat.value_or(is_rearranged && stays_raw ? TestStat::raw : TestStat::studentized);
 }
 
 std::string refusal_of(const TestPlan& plan, const Facts& f) {
   const Wishes& wishes = f.wishes;
   const bool is_studentized = wishes.stat == TestStat::studentized;
-  if (plan.recipe == Test::interval) {
+  if (plan.recipe == By::interval) {
     const bool is_binomial_test = !compares(f) && is_proportion(f) && has_plain_rows(f) &&
                                   !f.design.is_subsampled && !wishes.names_interval;
-    if (!is_stated(f) || (is_binomial_test && wishes.stated == "--exact")) return "";
+    if (!is_stated(f) || (is_binomial_test && wishes.stated == "⟦exact⟧")) return "";
     return fmt::format("{} does not apply here: {}, so p comes from inverting the interval.",
                        wishes.stated, plan.reason);
   }
-  if (plan.recipe == Test::bootstrap) {
+  if (plan.recipe == By::bootstrap) {
     if (wishes.exactness != Exactness::always && plan.stat != TestStat::rank) return "";
     return fmt::format("{} does not apply to a bootstrap test: {}.",
-                       plan.stat == TestStat::rank ? "--test-stat rank" : "--exact", plan.reason);
+                       plan.stat == TestStat::rank ? "⟦test-stat=rank⟧" : "⟦exact⟧", plan.reason);
   }
   if (compares(f)) {
     return is_paired(f) && is_studentized && !f.traits.is_mean()
-               ? "--test-stat studentized applies to pairs only for a mean. Use raw, or test the "
-                 "differences: restrap test --method signs."
+               ? "⟦test-stat=studentized⟧ applies to pairs only for a mean. Use raw, or test the "
+                 "differences: restrap test ⟦method=signs⟧."
                : "";
   }
   if (has_stated_blocks(f) || f.design.is_subsampled) {
-    return "Rearranging rows breaks their order, so it cannot be combined with --block, --time or "
-           "--subsample. Use --method bootstrap.";
+    return "Rearranging rows breaks their order, so it cannot be combined with ⟦block⟧, ⟦time⟧ or "
+           "⟦subsample⟧. Use ⟦method=bootstrap⟧.";
   }
-  const size_t columns = plan.recipe == Test::signs ? 1 : 2;
+  const size_t columns = plan.recipe == By::signs ? 1 : 2;
   const bool is_fit_function = is_function(f) && f.traits.columns == columns;
-  if (plan.recipe == Test::signs && !f.traits.is_centre() && !is_fit_function)
+  if (plan.recipe == By::signs && !f.traits.is_centre() && !is_fit_function)
     return "Sign flips test a centre, such as mean(after - before) or a median.";
-  if (plan.recipe == Test::pairings && (!(f.traits.is_association() || is_fit_function) ||
-                                        !wishes.null_is_no_effect || f.design.has_clusters)) {
-    return "--method permute tests whether cor, spearman, kendall, cov or slope of independent "
-           "rows "
-           "is 0. For anything else, use --method bootstrap.";
+  if (plan.recipe == By::pairings && (!(f.traits.is_association() || is_fit_function) ||
+                                      !wishes.null_is_no_effect || f.design.has_clusters)) {
+    return "⟦method=permute⟧ tests whether cor, spearman, kendall, cov or slope of independent "
+           "rows is 0. For anything else, use ⟦method=bootstrap⟧.";
   }
   if (is_function(f) && plan.stat != TestStat::raw)
-    return "Only --test-stat raw applies to a function whose rows are rearranged.";
+    return "Only ⟦test-stat=raw⟧ applies to a function whose rows are rearranged.";
   return f.traits.kind == Kind::kendall && is_studentized
-             ? "--test-stat studentized does not apply to kendall, which is permuted as it is."
+             ? "⟦test-stat=studentized⟧ does not apply to kendall, which is permuted as it is."
              : "";
 }
 
@@ -229,7 +228,7 @@ std::string refusal_of(const TestPlan& plan, const Facts& f) {
 
 bool is_permuted(const Facts& f) {
   return compares(f) && !f.design.has_blocks &&
-         first_of(kTestsOfTwoGroups, f).recipe == Test::permutation;
+         first_of(kTestsOfTwoGroups, f).recipe == By::permutation;
 }
 
 bool is_metric(const Facts& f, Metric::Form form) {
@@ -257,8 +256,8 @@ const Rule<IntervalPlan> kIntervals[] = {
       "error is used"}},
     {WHEN(f.findings.reference_may_be_zero),  // Fieller (1954)
      {Way::unbounded, "fieller",
-      "the reference cannot be told from 0, so a ratio to it has no bounds; use --effect "
-      "difference"}},
+      "the reference cannot be told from 0, so a ratio to it has no bounds; use "
+      "⟦effect=difference⟧"}},
     {WHEN(f.design.has_only_sums && bootstrap_sides(f) == Sides::symmetric),
      {Way::bootstrap_t, "symmetric-t", "bootstrap-t needs only sums from each partition"}},
     {WHEN(f.design.has_only_sums),
@@ -293,7 +292,7 @@ const Rule<IntervalPlan> kIntervals[] = {
      {Way::inverted_test, "inversion",
       "it holds the values that the studentized permutation test does not reject"}},
     {WHEN(is_permuted(f) && suits_permutation_t(f) &&
-          statistic_for(f, Test::permutation) == TestStat::studentized),
+          statistic_for(f, By::permutation) == TestStat::studentized),
      {Way::permutation_t, "permutation-t",
       "the permutation test gives the multiple of the standard error"}},
 
@@ -433,7 +432,7 @@ TestPlan choose_test(const Facts& facts) {
   TestPlan plan =
       compares(facts) ? first_of(kTestsOfTwoGroups, facts) : first_of(kTestsOfOneSample, facts);
   plan.stat = statistic_for(facts, plan.recipe);
-  plan.sides = plan.recipe == Test::bootstrap ? bootstrap_sides(facts) : permutation_sides(facts);
+  plan.sides = plan.recipe == By::bootstrap ? bootstrap_sides(facts) : permutation_sides(facts);
   plan.refusal = refusal_of(plan, facts);
   return plan;
 }
@@ -453,18 +452,18 @@ IntervalPlan choose_interval(const CoefficientFacts& facts) {
 RegressionPlan choose_regression(const ModelFacts& facts) { return first_of(kRegressions, facts); }
 
 bool is_one_inference(const IntervalPlan& interval, const TestPlan& test) {
-  if (test.recipe == Test::interval) return true;
+  if (test.recipe == By::interval) return true;
   if (test.stat != TestStat::studentized) return false;
-  if (test.recipe == Test::bootstrap) return interval.recipe == Way::bootstrap_t;
+  if (test.recipe == By::bootstrap) return interval.recipe == Way::bootstrap_t;
   return interval.recipe == Way::inverted_test || interval.recipe == Way::permutation_t;
 }
 
 bool may_be_permuted(Facts facts) {
   if (!compares(facts)) return false;
   facts.wishes.names_interval = true;
-  const Test test = first_of(kTestsOfTwoGroups, facts).recipe;
-  return test == Test::permutation ||
-         (test == Test::two_by_two && facts.design.observations <= kMostCountedRows);
+  const By test = first_of(kTestsOfTwoGroups, facts).recipe;
+  return test == By::permutation ||
+         (test == By::two_by_two && facts.design.observations <= kMostCountedRows);
 }
 
 }  // namespace restrap

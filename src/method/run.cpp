@@ -6,7 +6,7 @@
 
 #include "engine/spread.hpp"
 #include "gpu/gpu.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 #include "support/text.hpp"
 
@@ -74,6 +74,13 @@ Record Run::finish() {
   record.warnings = std::move(kept);
   for (const std::string& work : gpu ? gpu->shortcuts : std::set<std::string>())
     note({fmt::format("The CPU did {}, by a shortcut that leaves the GPU nothing to do.", work)});
+  for (Warning& warning : record.warnings)
+    warning.message = with_options_spelled(warning.text = std::move(warning.message));
+  for (std::string& text : record.notes) text = with_options_spelled(text);
+  for (Result& result : record.results) {
+    for (Interval& interval : result.intervals)
+      interval.reason = with_options_spelled(interval.reason);
+  }
   return std::move(record);
 }
 

@@ -10,7 +10,7 @@
 #include "model/least_squares.hpp"
 #include "model/logistic.hpp"
 #include "model/preparation.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -39,7 +39,7 @@ std::vector<Vector> fit_path(const Problem& problem, const Matrix& x, const Resp
   if (problem.pipeline.kind != Kind::unpenalised) {
     fail("The penalty {} is too small to give this data a stable fit.", penalties.back());
   }
-  refuse(unfit, problem.features.names, "the training rows of a fold", ", or use --model ridge");
+  refuse(unfit, problem.features.names, "the training rows of a fold", ", or use ⟦model=ridge⟧");
 }
 
 // For each penalty, the test rows' numbers or log odds, from the scaled rows themselves.
@@ -48,7 +48,7 @@ std::vector<Vector> predictions_by_rows(const Problem& problem, Rows train, Rows
   const Matrix& x = problem.features.x;
   const bool is_wide = x.columns() > train.size() && problem.pipeline.kind != Kind::lasso;
   if (is_wide && problem.pipeline.kind == Kind::unpenalised) {
-    fail("The model has {} but a fold has only {}. Use --select, or --model ridge or lasso.",
+    fail("The model has {} but a fold has only {}. Use ⟦select⟧, or ⟦model=ridge⟧ or lasso.",
          counted(static_cast<double>(x.columns()), "coefficient"),
          counted(static_cast<double>(train.size()), "training row"));
   }
@@ -158,7 +158,7 @@ double best_penalty(const Problem& problem, const Problem& selected, Rows train)
     std::ranges::transform(losses, of_folds[fold], losses.begin(), std::plus());
   }
   if (losses.empty()) {
-    fail("A fold has too few training rows to choose the penalty from. Give one with --penalty.");
+    fail("A fold has too few training rows to choose the penalty from. Give one with ⟦penalty⟧.");
   }
   return grid[std::ranges::min_element(losses) - losses.begin()];
 }

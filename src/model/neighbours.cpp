@@ -6,7 +6,7 @@
 #include "model/fits.hpp"
 #include "model/neighbour_search.hpp"
 #include "model/preparation.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 namespace restrap {
 namespace {

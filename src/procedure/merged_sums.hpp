@@ -2,17 +2,12 @@
 
 #include <array>
 #include <string_view>
+#include "restrap/internal/partitions.hpp"
 
 #include "procedure/methods.hpp"
 #include "route/sum_features.hpp"
 
 namespace restrap {
-
-struct StratumSums {
-  size_t units;
-  std::span<const double> rows;   ///< laid out as SumRows
-  std::array<double, 2> weights;  ///< of the reference's rows, and of the other group's
-};
 
 struct MergedPart {
   const SumFeatures& features;

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include "kernel/reductions.hpp"
+#include "restrap/internal/fail.hpp"
 #include "statistic/variable.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -132,7 +132,7 @@ bool goes_exact(const Count& count, double nanoseconds, const TestRun& run) {
   }
   if (nanoseconds > kMostSeconds * 1e9) {
     fail(
-        "--exact is out of reach: there are {} arrangements, and no shortcut for this statistic "
+        "⟦exact⟧ is out of reach: there are {} arrangements, and no shortcut for this statistic "
         "and data. Without it, random arrangements give a valid p-value and its error.",
         count_text(count));
   }

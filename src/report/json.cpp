@@ -4,7 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/gathered.hpp"
-#include "report/record_fields.hpp"
+#include "restrap/internal/record_fields.hpp"
 #include "restrap/report.hpp"
 
 namespace restrap {

@@ -3,8 +3,8 @@
 
 #include "report/csv_cells.hpp"
 #include "report/models.hpp"
+#include "restrap/internal/fail.hpp"
 #include "restrap/report.hpp"
-#include "support/fail.hpp"
 
 namespace restrap {
 namespace {

@@ -1,4 +1,4 @@
-#include "report/record_fields.hpp"
+#include "restrap/internal/record_fields.hpp"
 
 #include <cmath>
 

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "restrap/internal/text.hpp"
+
 namespace restrap {
 
 inline constexpr size_t kPageWidth = 92;
@@ -18,8 +20,5 @@ inline void append(TextRows& rows, std::initializer_list<std::string> cells) {
 
 /// Rows of cells in left-aligned columns. An empty row is a blank line.
 std::string aligned(const TextRows& rows, size_t indent);
-
-/// A paragraph after `start`, broken at spaces to fit a terminal. Later lines are indented.
-std::string wrapped(std::string_view text, size_t hanging, std::string_view start = "");
 
 }  // namespace restrap

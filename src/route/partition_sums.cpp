@@ -4,9 +4,9 @@
 #include <map>
 
 #include "kernel/reductions.hpp"
+#include "restrap/internal/fail.hpp"
 #include "scheme/lane_bootstrap.hpp"
 #include "scheme/partition_draws.hpp"
-#include "support/fail.hpp"
 
 namespace restrap {
 namespace {

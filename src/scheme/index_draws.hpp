@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <vector>
+#include "restrap/internal/given_statistics.hpp"
 
 #include "scheme/arrangements.hpp"
 
@@ -29,9 +30,6 @@ class BootstrapIndices {
   uint64_t drawn_;
   std::optional<Randomness> random_;
 };
-
-/// Fills `out` with the sample less place `first`, then less the next place, and so on.
-void leave_out_indices(size_t size, size_t first, std::span<int64_t> out);
 
 /// Rearranges samples that lie end to end.
 class PermutationIndices {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 namespace restrap {
 namespace {

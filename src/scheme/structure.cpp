@@ -1,7 +1,7 @@
 #include "scheme/structure.hpp"
 
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "restrap/internal/values.hpp"
 #include "support/range.hpp"
-#include "support/values.hpp"
 
 namespace restrap {
 

@@ -1,4 +1,5 @@
 #include <cmath>
+#include "restrap/internal/text.hpp"
 
 #include "statistic/metric.hpp"
 
@@ -110,6 +111,14 @@ std::vector<Aggregate> rows() {
 }
 
 }  // namespace aggregates
+
+std::vector<AggregateUsage> aggregate_usages() {
+  std::vector<AggregateUsage> all;
+  for (const Aggregate& each : catalogue())
+    all.push_back({each.name, each.usage, each.metric != nullptr,
+                   each.columns.size() == 1 && each.parameter == nullptr});
+  return all;
+}
 
 std::span<const Aggregate> catalogue() {
   static const std::vector<Aggregate> all = with_metrics(aggregates::rows());

@@ -5,8 +5,8 @@
 
 #include "formula/classes.hpp"
 #include "formula/row_values.hpp"
+#include "restrap/internal/fail.hpp"
 #include "statistic/callback_leaf.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -234,7 +234,7 @@ Term Definition::build(Part& part, size_t first_column) const {
   if (is_function()) {
     if (!part.design().scheme.weights.empty())
       fail(
-          "{} is a function, which takes rows and not the weights of --bayesian. Write it as a "
+          "{} is a function, which takes rows and not the weights of ⟦bayesian⟧. Write it as a "
           "formula.",
           printable(name()));
     const auto columns = std::span(part.sample().columns).subspan(first_column, arguments_.size());

@@ -6,7 +6,7 @@
 
 #include "formula/classes.hpp"
 #include "formula/row_values.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

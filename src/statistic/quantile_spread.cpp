@@ -3,7 +3,7 @@
 #include <map>
 
 #include "random/probability.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "statistic/quantile_spread.cpp"
@@ -59,7 +59,7 @@ QuantileSpread::QuantileSpread(double probability, double n) {
   if (n > 1e9) {
     fail(
         "A quantile's exact standard error is limited to 1e9 observations, and there are {:.3g}. "
-        "Use --interval auto, percentile or bca.",
+        "Use ⟦interval=auto⟧, percentile or bca.",
         n);
   }
   const QuantilePosition position(probability, n);

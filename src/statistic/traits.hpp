@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernel/arithmetic.hpp"
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 namespace restrap {
 

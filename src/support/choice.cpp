@@ -1,6 +1,6 @@
-#include "support/choice.hpp"
+#include "restrap/internal/text.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -9,7 +9,7 @@ size_t choice_of(std::string_view option, std::string_view text,
                  const std::vector<std::string>& choices) {
   if (text.empty()) return 0;
   if (const auto found = find_name(choices, text)) return *found;
-  fail("--{} cannot be {}.{} The choices are: {}.", option, in_quotes(text),
+  fail("⟦{}⟧ cannot be {}.{} The choices are: {}.", option, in_quotes(text),
        did_you_mean(choices, text), listed(choices, 20));
 }
 

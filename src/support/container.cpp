@@ -1,11 +1,11 @@
-#include "support/container.hpp"
+#include "restrap/internal/system.hpp"
 
 #include <algorithm>
 #include <fstream>
 #include <vector>
 
+#include "restrap/internal/values.hpp"
 #include "support/text.hpp"
-#include "support/values.hpp"
 
 namespace restrap {
 namespace {

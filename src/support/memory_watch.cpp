@@ -1,4 +1,4 @@
-#include "support/memory_watch.hpp"
+#include "restrap/internal/system.hpp"
 
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-#include "support/time_left.hpp"
+#include "restrap/internal/text.hpp"
 
 #include <fmt/core.h>
 

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "restrap/internal/values.hpp"
 #include "support/text.hpp"
-#include "support/values.hpp"
 
 namespace restrap {
 namespace {

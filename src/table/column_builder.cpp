@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/labels.hpp"
 

@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "restrap/internal/dictionary.hpp"
 #include "table/cells.hpp"
-#include "table/dictionary.hpp"
 #include "table/missing_codes.hpp"
 #include "table/number_styles.hpp"
 #include "table/table.hpp"

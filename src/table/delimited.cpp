@@ -22,7 +22,7 @@ std::optional<char> take_stated_separator(std::string_view& text) {
 
 Table read_delimited(Bytes& bytes, const File& file, const Request& request) {
   constexpr size_t kFirstPieces = 8;
-  if (!file.sheet.empty()) fail("--sheet does not apply: {} is not a workbook.", bytes.source());
+  if (!file.sheet.empty()) fail("⟦sheet⟧ does not apply: {} is not a workbook.", bytes.source());
   TextLines input(bytes, file.encoding);
   std::string text;
   for (size_t piece = 0; piece < kFirstPieces && text.size() < kLongestLine; ++piece) {

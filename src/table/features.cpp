@@ -1,6 +1,6 @@
 #include "table/features.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

@@ -1,6 +1,6 @@
-#include "table/file_options.hpp"
+#include "restrap/internal/text.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -9,7 +9,7 @@ char separator_from(std::string_view text) {
   if (text == "tab" || text == "\\t") return '\t';
   if (text == "space") return ' ';
   if (text.size() != 1 || text.find_first_of("\"\r\n") == 0) {
-    fail("--sep must be one character, such as ';', or tab or space, not {}.", in_quotes(text));
+    fail("⟦sep⟧ must be one character, such as ';', or tab or space, not {}.", in_quotes(text));
   }
   return text[0];
 }
@@ -17,7 +17,7 @@ char separator_from(std::string_view text) {
 char decimal_from(std::string_view text) {
   if (text == "." || text == "point") return '.';
   if (text == "," || text == "comma") return ',';
-  fail("--decimal must be point or comma, not {}.", in_quotes(text));
+  fail("⟦decimal⟧ must be point or comma, not {}.", in_quotes(text));
 }
 
 }  // namespace restrap

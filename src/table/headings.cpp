@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 #include "table/cells.hpp"
 
 namespace restrap {

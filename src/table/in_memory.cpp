@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 #include "table/other_columns.hpp"

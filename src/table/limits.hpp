@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 
 // What a file may hold. Each is far above real use, and bounds the work that a small file can ask.
 namespace restrap {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "restrap/internal/values.hpp"
 #include "support/text.hpp"
-#include "support/values.hpp"
 
 namespace restrap {
 

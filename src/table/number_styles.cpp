@@ -65,13 +65,13 @@ std::string style_remedy(std::string_view cell, const NumberStyle& style) {
   if (readings.is_ambiguous()) {
     return fmt::format(
         "which is {} with a decimal point and {} with a decimal comma. Say which, with "
-        "--decimal point or --decimal comma.",
+        "⟦decimal=point⟧ or ⟦decimal=comma⟧.",
         *readings.with_point, *readings.with_comma);
   }
   const bool has_point = readings.with_point.has_value();
   return fmt::format(
       "but it is being read with a decimal {}. Write its numbers alike or, if the decimal mark is "
-      "a {} throughout, give --decimal {}.",
+      "a {} throughout, give ⟦decimal={}⟧.",
       has_point ? "comma" : "point", has_point ? "point" : "comma", has_point ? "point" : "comma");
 }
 

@@ -4,7 +4,7 @@
 #include <tuple>
 #include <vector>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "table/cells.hpp"
 #include "table/header.hpp"
 
@@ -92,8 +92,8 @@ bool is_one_column(const Trial& whole, const Trial& split, const Request& reques
     const TextRow& row = whole.rows[whole.frame.first_data];
     fail(
         "Line {} is {}, and no header says if that is one number or two. For one column, give "
-        "--decimal comma (or point, if the comma groups thousands). For two, name one, as in "
-        "-s 'mean(x2)'.",
+        "⟦decimal=comma⟧ (or point, if the comma groups thousands). For two, name one, as in "
+        "⟦stat='mean(x2)'⟧.",
         row.line, row.shown());
   }
   return false;

@@ -1,16 +1,16 @@
 #include "table/table.hpp"
+#include "restrap/internal/columns.hpp"
 
 #include <cmath>
 #include <utility>
 
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
-#include "table/delimited.hpp"
+
 #include "table/in_memory.hpp"
 #include "table/other_columns.hpp"
-#include "table/workbook.hpp"
 
 namespace restrap {
 namespace {
@@ -28,39 +28,8 @@ std::string remedy_for_text(std::string_view name, const TableColumn& column, bo
                                printable(name), printable(cell.text.substr(0, 40)));
   }
   const bool may_be_heading = is_file && cell.row < 5 && !looks_like_number(cell.text);
-  return start + "Correct the cell. To leave that row out, empty it or give its text to --na." +
+  return start + "Correct the cell. To leave that row out, empty it or give its text to ⟦na⟧." +
          (may_be_heading ? " If that line is the header, name its column in the formula." : "");
-}
-
-void refuse_other_formats(const Bytes& bytes) {
-  using Format = std::pair<std::string_view, std::string_view>;
-  constexpr std::string_view kFrame =
-      "The command does not read it, but the Python package takes any pandas, Polars or Arrow "
-      "table, and a path that ends in .parquet";
-  constexpr std::string_view kUnpack = "Unpack it into standard input, or pack it with gzip";
-  for (const auto& [signature, format] : std::initializer_list<std::pair<std::string_view, Format>>{
-           {"PAR1", {"a Parquet file", kFrame}},
-           {{"ARROW1\0\0", 8}, {"an Arrow file", kFrame}},
-           {"\xD0\xCF\x11\xE0",
-            {"an old xls workbook, or one with a password", "Save it as plain xlsx or CSV"}},
-           {"\x28\xB5\x2F\xFD", {"packed with zstd", kUnpack}},
-           {"\3757zXZ", {"packed with xz", kUnpack}},
-           {"BZh91AY", {"packed with bzip2", kUnpack}},
-           {"%PDF-", {"a PDF file", "Save the table as CSV"}}}) {
-    if (bytes.starts_with(signature)) {
-      fail("{} is {}. {}.", bytes.source(), format.first, format.second);
-    }
-  }
-}
-
-Table read_file(const File& file, const Request& request) {
-  if (file.decimal && file.decimal != '.' && file.decimal != ',') {
-    fail("The decimal mark must be a point or a comma.");
-  }
-  Bytes bytes(file.path, file.poll);
-  refuse_other_formats(bytes);
-  const bool is_zip = bytes.starts_with("PK\3\4");
-  return is_zip ? read_workbook(bytes, file, request) : read_delimited(bytes, file, request);
 }
 
 }  // namespace
@@ -124,7 +93,7 @@ const Labels& Table::labels(std::string_view name) const {
     fail("Column {} has {} in {}, {}", in_quotes(name), in_quotes(cell->text), place(cell->row),
          cell->text.starts_with('=')
              ? kUnsavedFormula
-             : "which is a formula's error, not a label. Correct it, or give its text to --na.");
+             : "which is a formula's error, not a label. Correct it, or give its text to ⟦na⟧.");
   }
   return found.labels;
 }
@@ -142,10 +111,26 @@ std::string Table::place(size_t row) const {
                         : fmt::format("line {} of {}", lines_[row], source_);
 }
 
+std::pair<size_t, std::vector<FileColumn>> read_columns(const Data& data) {
+  const Table table = load_table(data, {.uses = {}, .all_either = true});
+  std::vector<FileColumn> all;
+  for (const std::string& name : table.names()) {
+    const TableColumn& column = table.column(name);
+    try {
+      all.push_back(column.first_text
+                        ? FileColumn{name, {}, {}, table.labels(name).codes, column.labels.levels}
+                        : FileColumn{name, column.numbers, column.remainders});
+    } catch (const Error& error) {
+      all.push_back({.name = name, .refusal = error.text()});
+    }
+  }
+  return {table.rows(), std::move(all)};
+}
+
 Table load_table(const Data& data, const Request& asked) {
   Request request = asked;
   request.na = data.na;
-  if (const auto* file = std::get_if<File>(&data.source())) return read_file(*file, request);
+  if (const auto* file = std::get_if<File>(&data.source())) return data.reader()(*file, request);
   return view_columns(std::get<std::vector<Column>>(data.source()), request);
 }
 

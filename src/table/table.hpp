@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "restrap/data.hpp"
+#include "restrap/internal/values.hpp"
 #include "support/precision.hpp"
-#include "support/values.hpp"
 
 namespace restrap {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "table/limits.hpp"
 #include "table/surroundings.hpp"
 

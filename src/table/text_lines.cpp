@@ -27,7 +27,7 @@ TextLines::TextLines(Bytes& bytes, std::string encoding)
   if (encoding_.empty()) return;
   iconv_t opened = iconv_open("UTF-8", encoding_.c_str());
   if (reinterpret_cast<intptr_t>(opened) == -1) {
-    fail("--encoding cannot be {}. Use a name such as windows-1252, utf-16 or shift_jis.",
+    fail("⟦encoding⟧ cannot be {}. Use a name such as windows-1252, utf-16 or shift_jis.",
          in_quotes(encoding_));
   }
   converter_.reset(opened);
@@ -80,8 +80,8 @@ bool TextLines::decode_more() {
 
 void TextLines::refuse(std::string_view text_before) const {
   fail(
-      "Line {} of {} is not {} text. Name the file's encoding, as in --encoding windows-1252 "
-      "(Excel's CSV) or --encoding utf-16 (its Unicode Text), or save it as UTF-8.",
+      "Line {} of {} is not {} text. Name the file's encoding, as in ⟦encoding=windows-1252⟧ "
+      "(Excel's CSV) or ⟦encoding=utf-16⟧ (its Unicode Text), or save it as UTF-8.",
       lines_ + line_ends_in(text_before) + 1, bytes_.source(),
       encoding_.empty() ? "UTF-8" : printable(encoding_));
 }

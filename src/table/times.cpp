@@ -8,7 +8,7 @@
 #include <ctime>
 
 #include "kernel/sort.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/cells.hpp"
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "table/summaries.hpp"
 
 namespace restrap {
@@ -159,7 +159,7 @@ void Totals::check_watched(std::span<const uint32_t> lines) const {
   const auto refuse = [&](size_t row) {
     fail(
         "Line {} of {} is the total or the average of other rows, and would be counted as data. "
-        "Delete it and any like it, or keep them apart with --by.",
+        "Delete it and any like it, or keep them apart with ⟦by⟧.",
         lines[row], source_);
   };
   for (const Named& named : named_) {

@@ -174,7 +174,7 @@ size_t choose_sheet(const WorkbookParts& book, const std::string& wanted,
 
 Table read_workbook(Bytes& bytes, const File& file, const Request& request) {
   if (file.sep || !file.encoding.empty()) {
-    fail("--{} does not apply: {} is a workbook.", file.sep ? "sep" : "encoding", bytes.source());
+    fail("⟦{}⟧ does not apply: {} is a workbook.", file.sep ? "sep" : "encoding", bytes.source());
   }
   std::string packed;
   while (bytes.append_to(packed)) {
@@ -191,7 +191,7 @@ Table read_workbook(Bytes& bytes, const File& file, const Request& request) {
       has_others ? fmt::format("sheet {} of {}", in_quotes(book.names[sheet]), bytes.source())
                  : bytes.source();
   const std::string choice =
-      fmt::format("This is {}. --sheet chooses among: {}.", source, listed(book.names));
+      fmt::format("This is {}. ⟦sheet⟧ chooses among: {}.", source, listed(book.names));
   try {
     TableBuilder builder({.source = source, .decimal = file.decimal}, request);
     SheetReader reader(package, book, builder, file.decimal.value_or('.'));
@@ -204,7 +204,7 @@ Table read_workbook(Bytes& bytes, const File& file, const Request& request) {
     return table;
   } catch (const Error& error) {
     if (!has_others || !file.sheet.empty()) throw;
-    fail("{}\n{}", error.what(), choice);
+    fail("{}\n{}", error.text(), choice);
   }
 }
 

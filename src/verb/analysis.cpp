@@ -72,7 +72,7 @@ Answer analyse(Inquiry inquiry, const std::optional<WantedTest>& test, Result& r
   if (answer.pattern.is_series && result.test->arrangements > 0) {
     answer.notes.push_back(
         fmt::format("Because of {}, p comes from permuting rows, as if they were independent.",
-                    facts.wishes.stated.empty() ? "--method" : facts.wishes.stated));
+                    facts.wishes.stated.empty() ? "⟦method⟧" : facts.wishes.stated));
   }
   if (auto note = disagreement(result)) answer.notes.push_back(*std::move(note));
   return answer;

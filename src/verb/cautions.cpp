@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "method/design_text.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -67,15 +67,15 @@ void warn_of_extreme(const Extreme& extreme, bool handled, const Result& result,
          "no hard limit, use a quantile such as p{} instead.",
          extreme.probability == 1 ? "maximum" : "minimum",
          handled ? "The interval is for the end of the distribution, and assumes that it has one."
-                 : "--interval auto bounds the end of the distribution instead.",
+                 : "⟦interval=auto⟧ bounds the end of the distribution instead.",
          extreme.probability == 1 ? 90 : 10);
     return;
   }
   warn(warnings, "extreme", result,
        "{} are too few to bound p{:.10g} on both sides at this level; that takes {}. {}",
        counted(extreme.size, "value"), 100 * extreme.probability, with_commas(extreme.size_needed),
-       handled ? "An end that the data cannot support is left open. Collect more, or lower --level."
-               : "This interval is too narrow; --interval auto leaves such an end open.");
+       handled ? "An end that the data cannot support is left open. Collect more, or lower ⟦level⟧."
+               : "This interval is too narrow; ⟦interval=auto⟧ leaves such an end open.");
 }
 
 void warn_of_heavy_tail(const HeavyTail& tail, bool handled, const Result& result,
@@ -85,7 +85,7 @@ void warn_of_heavy_tail(const HeavyTail& tail, bool handled, const Result& resul
        "variance{}. {} A median or trimmed_mean is far more stable.",
        1 / tail.shape, tail.shape + tail.error >= 1 ? ", and the mean itself may not exist" : "",
        handled ? "The interval allows for that as far as any can."
-               : "This interval may be too narrow; --interval auto widens it.");
+               : "This interval may be too narrow; ⟦interval=auto⟧ widens it.");
 }
 
 void warn_of_series(const Pattern& pattern, bool handled, const Result& result,
@@ -93,10 +93,10 @@ void warn_of_series(const Pattern& pattern, bool handled, const Result& result,
   if (!pattern.is_series) return;
   warn(warnings, "dependence", result,
        "the rows are a series whose neighbours are correlated ({:.2f}), so they hold less "
-       "information than independent rows. {}{} If the order means nothing, add --independent.",
+       "information than independent rows. {}{} If the order means nothing, add ⟦independent⟧.",
        pattern.neighbour_correlation,
-       handled ? "Blocks of rows were resampled instead; --time or --block says so outright."
-               : "This result is too confident; add --block stationary or --time COLUMN.",
+       handled ? "Blocks of rows were resampled instead; ⟦time⟧ or ⟦block⟧ says so outright."
+               : "This result is too confident; add ⟦block=stationary⟧ or ⟦time=COLUMN⟧.",
        pattern.dependence == Dependence::lasting
            ? " The values also drift, which blocks do not cure: remove any trend."
            : "");
@@ -119,10 +119,9 @@ void warn_of_replicates(const Result& result, size_t resamples, size_t infinite,
   }
   if (result.undefined > 0) {
     warn(warnings, "undefined", result,
-         "{} of {} resamples had no value (a constant column, or 0 / 0) and were left "
-         "out. "
-         "If that is more than a few in a hundred, the interval is doubtful: collect more data, or "
-         "keep rare kinds of row in every resample with --strata.",
+         "{} of {} resamples had no value (a constant column, or 0 / 0) and were left out. If that "
+         "is more than a few in a hundred, the interval is doubtful: collect more data, or keep "
+         "rare kinds of row in every resample with ⟦strata⟧.",
          with_commas(static_cast<double>(result.undefined)),
          with_commas(static_cast<double>(resamples)));
   }
@@ -136,8 +135,8 @@ void warn_of_thin_tail(const Result& result, const Interval& interval, double su
   warn(warnings, "resolution", result,
        "an end of the {} interval has {} beyond it, so it is unsteady. {}", interval.method,
        support < 1 ? "no replicates" : "only " + counted(std::floor(support), "replicate"),
-       needed <= 1e7 ? fmt::format("Use -B {:.0f} or more.", needed)
-                     : "It sits at the edge of what resampling can reach; try --interval auto.");
+       needed <= 1e7 ? fmt::format("Use ⟦resamples={:.0f}⟧ or more.", needed)
+                     : "It sits at the edge of what resampling can reach; try ⟦interval=auto⟧.");
 }
 
 bool check_estimable(const Design& design, bool is_alone, const Result& result,
@@ -147,7 +146,7 @@ bool check_estimable(const Design& design, bool is_alone, const Result& result,
   } catch (const Error& error) {
     if (is_alone) throw;
     warn(warnings, "small-sample", result, "{} It gets no standard error or interval.",
-         error.what());
+         error.text());
     return false;
   }
   if (std::isfinite(result.estimate)) return true;

@@ -8,7 +8,7 @@
 #include "procedure/inverted_limits.hpp"
 #include "procedure/wild.hpp"
 #include "random/probability.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/classical.hpp"
 #include "verb/coefficient_results.hpp"
@@ -143,7 +143,7 @@ std::string by_wild_weights(CoefficientResults& results) {
         {"resolution",
          fmt::format(
              "there are only {} patterns of weights, so p-values and intervals are coarse.{}",
-             patterns, kind == WildWeights::Kind::webb ? "" : " --wild webb has more.")});
+             patterns, kind == WildWeights::Kind::webb ? "" : " ⟦wild=webb⟧ has more.")});
   }
   return fmt::format("the wild {}bootstrap-t with the null imposed, on {}{} patterns of {} weights",
                      unit_noun(results.task), weights.is_exact() ? "all " : "", patterns,

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "method/design_text.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/cautions.hpp"
 #include "verb/classical.hpp"
@@ -26,7 +26,7 @@ std::vector<std::string> intervals_for(RegressionMethod method, const Settings& 
     if (std::ranges::find(known, name) != known.end()) {
       names.push_back(name);
     } else if (!settings.wants_all) {
-      fail("--interval {} does not apply to regress --method {}. It has: {}.", name,
+      fail("⟦interval={}⟧ does not apply to regress ⟦method={}⟧. It has: {}.", name,
            kRegressionMethods[static_cast<size_t>(method)], listed(known));
     }
   }

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <deque>
 
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/long_form.hpp"
 #include "verb/repeated_units.hpp"
@@ -152,7 +152,7 @@ Record compare_by(const Data& data, const Statistics& statistics, const Options&
   Job job("compare", options, statistics);
   const CompareSettings settings(options, job.settings);
   if (options.by.empty())
-    fail("compare needs groups: give --by COLUMN, --columns A,B or two files.");
+    fail("compare needs groups: give ⟦by=COLUMN⟧, ⟦columns=A,B⟧ or two files.");
   job.note(notes);
   const Study study(data, statistics, job);
   bool has_explained = false;
@@ -189,8 +189,8 @@ Record compare_tables(const Data& reference, const Data& other, const Statistics
   const CompareSettings settings(options, job.settings);
   if (!options.by.empty() || !options.columns.empty()) {
     fail(
-        "Two files are the two groups, so --by and --columns do not apply. To compare within "
-        "levels of a column, use --strata.");
+        "Two files are the two groups, so ⟦by⟧ and ⟦columns⟧ do not apply. To compare within "
+        "levels of a column, use ⟦strata⟧.");
   }
   const auto label = [](const Data& data, const char* otherwise) {
     const auto* file = std::get_if<File>(&data.source());

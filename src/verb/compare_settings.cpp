@@ -1,6 +1,6 @@
 #include "verb/compare_settings.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/reference.hpp"
 
@@ -21,8 +21,8 @@ CompareSettings::CompareSettings(const Options& options, const Settings& setting
       gate(options, settings, effect) {
   if (!options.paired.empty() && !options.counts.empty()) {
     fail(
-        "--paired cannot be combined with --counts. With a row for each kind of pair, use: restrap "
-        "test -s 'mean(after - before)' --counts.");
+        "⟦paired⟧ cannot be combined with ⟦counts⟧. With a row for each kind of pair, use: restrap "
+        "test ⟦stat='mean(after - before)'⟧ ⟦counts⟧.");
   }
 }
 
@@ -33,19 +33,21 @@ size_t CompareSettings::reference_among(std::span<const std::string> labels,
   if (!gate.is_set() || !reference.is_arbitrary) return reference.place;
   fail(
       "A gate needs to know which group is the reference, and the labels do not say: {}. Name it "
-      "with --ref.",
+      "with ⟦ref⟧.",
       listed(labels));
 }
 
 void CompareSettings::check(const Definition& definition) const {
   const Traits& traits = definition.core().traits();
   if (effect >= Effect::hedges_g && !traits.is_mean()) {
-    fail("--effect {} compares the values of one column. Name it with -s 'mean(COLUMN)', not {}.",
-         effect_name, printable(definition.formula()));
+    fail(
+        "⟦effect={}⟧ compares the values of one column. Name it with ⟦stat='mean(COLUMN)'⟧, not "
+        "{}.",
+        effect_name, printable(definition.formula()));
   }
   if (test.stat == TestStat::rank && !(traits.is_centre() && traits.columns == 1 &&
                                        (!is_ratio(effect) || definition.units().offset == 0))) {
-    fail("--test-stat rank compares the centres of one column, so it cannot test {}.",
+    fail("⟦test-stat=rank⟧ compares the centres of one column, so it cannot test {}.",
          printable(definition.formula()));
   }
 }

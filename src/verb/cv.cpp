@@ -3,8 +3,8 @@
 #include <map>
 
 #include "model/pipeline.hpp"
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 #include "verb/validator.hpp"
@@ -30,8 +30,7 @@ Model model_of(const std::string& text) {
   const double count = parse_cell(text.substr(colon + 1)).value_or(kNaN);
   if (model.name != ModelName::knn || !(count >= 1 && count < 1e9) || count != std::floor(count)) {
     fail(
-        "--model cannot be {}. Only knn takes a number, as in knn:5; for a penalty, use "
-        "--penalty.",
+        "⟦model⟧ cannot be {}. Only knn takes a number, as in knn:5; for a penalty, use ⟦penalty⟧.",
         in_quotes(text));
   }
   model.neighbours = static_cast<size_t>(count);
@@ -64,17 +63,17 @@ void check_model_options(std::span<const Model> models, const ModelData& data, s
   if (classes > 2 && std::ranges::any_of(models, is_linear)) {
     fail(
         "Logistic models need two classes, but {} has {}. Use centroid or knn, or set one class "
-        "against the rest with --positive.",
+        "against the rest with ⟦positive⟧.",
         in_quotes(data.response_name()), classes);
   }
   if (!options.penalty) return;
   if (!(*options.penalty > 0) || std::isinf(*options.penalty)) {
-    fail("--penalty is {}, but it must be above 0. For none, use linear or logistic.",
+    fail("⟦penalty⟧ is {}, but it must be above 0. For none, use linear or logistic.",
          *options.penalty);
   }
   if (!includes(models, ModelName::ridge) && !includes(models, ModelName::lasso) &&
       !includes(models, ModelName::logistic)) {
-    fail("--penalty applies only to --model ridge, lasso or logistic.");
+    fail("⟦penalty⟧ applies only to ⟦model=ridge⟧, lasso or logistic.");
   }
 }
 
@@ -101,7 +100,7 @@ void check_width(const Features& features, const Pipeline& pipeline, const std::
                  const Options& options) {
   const size_t width = features.x.columns() - 1;
   if (options.select && (pipeline.select < 1 || pipeline.select > width)) {
-    fail("--select is {}, but it must be from 1 to the {} of {}.", pipeline.select,
+    fail("⟦select⟧ is {}, but it must be from 1 to the {} of {}.", pipeline.select,
          counted(static_cast<double>(width), "feature"), in_quotes(formula));
   }
   if (width == 0 && pipeline.kind >= Pipeline::Kind::centroid) {
@@ -129,7 +128,7 @@ Record cv(const Data& data, const std::vector<std::string>& formulas, const Opti
     if (std::ranges::find(parsed, text, &ModelFormula::text) == parsed.end())
       parsed.emplace_back(text);
   }
-  if (parsed.empty()) fail("cv needs a model, as in -f 'y ~ a + b'.");
+  if (parsed.empty()) fail("cv needs a model, as in ⟦formula='y ~ a + b'⟧.");
   std::vector<Model> models;
   for (const std::string& text : options.model) {
     if (std::ranges::find(models, model_of(text)) == models.end()) models.push_back(model_of(text));

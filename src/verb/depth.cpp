@@ -7,7 +7,7 @@
 #include "kernel/reductions.hpp"
 #include "kernel/sort.hpp"
 #include "random/probability.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -59,9 +59,8 @@ void refuse_unequal_depths(const FeatureTable& table, const Samples& samples) {
   if (!is_uneven && !differ_between_groups(depths, samples.labelling)) return;
   fail(
       "The values look like raw counts, and the samples' totals run from {} to {}{}. A deeper "
-      "sample has more of every feature, which would pass for a difference. Give --normalise "
-      "counts "
-      "to adjust for depth, or --normalise none to test the values as they are.",
+      "sample has more of every feature, which would pass for a difference. Give "
+      "⟦normalise=counts⟧ to adjust for depth, or ⟦normalise=none⟧ to test the values as they are.",
       with_commas(least), with_commas(most), is_uneven ? "" : " and differ between the groups");
 }
 
@@ -73,7 +72,7 @@ std::vector<double> typical_logs(const FeatureTable& table, std::span<const Row>
     for (size_t feature = 0; feature < logs.size(); ++feature) {
       const double count = table.samples[sample][feature];
       if (count < 0) {
-        fail("--normalise counts needs values of 0 or more, but feature {} has {}.",
+        fail("⟦normalise=counts⟧ needs values of 0 or more, but feature {} has {}.",
              in_quotes(table.features[feature]), count);
       }
       logs[feature] += count > 0 ? std::log(count) : 0;

@@ -1,6 +1,6 @@
 #include "verb/each_group.hpp"
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/analysis.hpp"
 #include "verb/cautions.hpp"
@@ -15,7 +15,7 @@ std::optional<WantedTest> wanted_test(const Definition& definition, const TestSe
   if (settings == nullptr) return std::nullopt;
   const double null = options.null.value_or(definition.traits().natural_null());
   if (const ValueRange range = definition.traits().range; !range.holds(null)) {
-    fail("--null is {}, but {} runs from {} to {}.", null, printable(definition.formula()),
+    fail("⟦null⟧ is {}, but {} runs from {} to {}.", null, printable(definition.formula()),
          range.lowest, range.highest);
   }
   return WantedTest{*settings, null};

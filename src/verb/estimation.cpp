@@ -5,7 +5,7 @@
 
 #include "method/design_text.hpp"
 #include "procedure/methods.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "verb/cautions.hpp"
 #include "verb/interval_record.hpp"
 
@@ -76,8 +76,8 @@ Choice Estimation::interval(const std::string& name) {
   if (name == "inversion") {
     if (inversion_) return {name, "", inversion_};
     fail(
-        "--interval inversion needs a permutation test of a mean, a quantile or a trimmed mean, "
-        "as a difference or a ratio, or a bootstrap test of one.");
+        "⟦interval=inversion⟧ needs a permutation test of a mean, a quantile or a trimmed mean, as "
+        "a difference or a ratio, or a bootstrap test of one.");
   }
   const bool differs = &leading() != &stated_;
   return {name, differs ? "it resampled " + describe(stated_.plan()) : "",

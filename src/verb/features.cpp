@@ -5,8 +5,8 @@
 
 #include "procedure/many_tests.hpp"
 #include "procedure/scores.hpp"
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "support/fail.hpp"
 
 #include "support/text.hpp"
 #include "verb/depth.hpp"
@@ -90,7 +90,7 @@ void warn_of_features(std::span<const FeatureOutcome> outcomes, const Labelling&
   const auto is_incomplete = [&](size_t i) { return results[i].n < units; };
   for (size_t i = 0; i < results.size() && !job.settings.drops_missing; ++i) {
     if (is_incomplete(i))
-      fail("Feature {} has a missing cell, and --missing is error.", in_quotes(results[i].name));
+      fail("Feature {} has a missing cell, and ⟦missing⟧ is error.", in_quotes(results[i].name));
   }
   warn("missing", is_incomplete,
        "some cells are missing, so each was tested on the samples that it has.");
@@ -107,7 +107,7 @@ void warn_of_features(std::span<const FeatureOutcome> outcomes, const Labelling&
                results[i].test->p * (outcomes[i].p.resamples + 1) < 1.5;
       },
       "p is the smallest that the permutations drawn allow, and the true one may be smaller. Raise "
-      "-B to see.");
+      "⟦resamples⟧ to see.");
   const auto tested =
       static_cast<double>(std::ranges::count(outcomes, State::tested, &FeatureOutcome::state));
   const double least_p = tested > 0 ? symmetries(labelling, *results[0].test) / count.value : 0;
@@ -150,13 +150,13 @@ Record features(const Data& matrix, const Options& options) {
   Job job("features", options);
   TestSettings settings = test_settings_of(options, job.settings);
   if (!options.samples || options.by.empty())
-    fail("features needs --samples SHEET, and --by to name the sheet's column of groups.");
+    fail("features needs ⟦samples=SHEET⟧, and ⟦by⟧ to name the sheet's column of groups.");
   if (settings.stat == TestStat::raw)
     fail(
-        "--test-stat raw does not apply to features, whose statistics must share a scale. Use "
+        "⟦test-stat=raw⟧ does not apply to features, whose statistics must share a scale. Use "
         "studentized or rank.");
   if (!options.paired.empty() && !options.strata.empty())
-    fail("--strata adds nothing to --paired, whose labels move only within each id.");
+    fail("⟦strata⟧ adds nothing to ⟦paired⟧, whose labels move only within each id.");
   Request request;
   DesignColumns::request(options, request);
   FeatureTable table = load_features(matrix, *options.samples, request);
@@ -167,7 +167,7 @@ Record features(const Data& matrix, const Options& options) {
     if (settings.alternative != Alternative::two_sided || settings.doubled ||
         !options.ref.empty()) {
       fail(
-          "--alternative, --two-sided and --ref do not apply to {} groups, which are tested all "
+          "⟦alternative⟧, ⟦two-sided⟧ and ⟦ref⟧ do not apply to {} groups, which are tested all "
           "together.",
           samples.groups.size());
     }

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -20,11 +20,11 @@ GateLimits::GateLimits(const Options& options, const Settings& settings, Effect 
       above_(read("fail-above", options.fail_above)) {
   if (!is_set()) return;
   if (settings.intervals.empty())
-    fail("A gate needs an interval, so it cannot be combined with --interval none.");
+    fail("A gate needs an interval, so it cannot be combined with ⟦interval=none⟧.");
   if (settings.confidence.alternative != Alternative::two_sided) {
     fail(
         "A gate needs both ends of the interval, one to trip and one to pass. Leave out "
-        "--alternative.");
+        "⟦alternative⟧.");
   }
 }
 
@@ -35,9 +35,9 @@ std::optional<GateLimits::Bound> GateLimits::read(std::string_view option,
   const double value =
       parse_cell(trimmed(text.substr(0, text.size() - (is_percentage ? 1 : 0)))).value_or(kNaN);
   if (std::isnan(value))
-    fail("--{} must be a number, or a percentage such as 2%, not {}.", option, in_quotes(text));
+    fail("⟦{}⟧ must be a number, or a percentage such as 2%, not {}.", option, in_quotes(text));
   if (is_percentage && effect_ > Effect::percent)
-    fail("--{} cannot be a percentage for an effect that has no units.", option);
+    fail("⟦{}⟧ cannot be a percentage for an effect that has no units.", option);
   return Bound{value, is_percentage};
 }
 
@@ -54,7 +54,7 @@ std::optional<Gate> GateLimits::judge(double reference,
   Gate gate{Gate::Outcome::undecided, in_effect_units(below_, reference),
             in_effect_units(above_, reference)};
   if (gate.below > gate.above) {
-    fail("--fail-below ({:.6g}) is above --fail-above ({:.6g}), so nothing could pass.", gate.below,
+    fail("⟦fail-below⟧ ({:.6g}) is above ⟦fail-above⟧ ({:.6g}), so nothing could pass.", gate.below,
          gate.above);
   }
   const auto in_all = [&](const auto& holds) { return std::ranges::all_of(readings, holds); };

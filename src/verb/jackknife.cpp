@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
 #include "route/observed.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/each_group.hpp"
 #include "verb/estimation.hpp"

@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "kernel/sort.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/times.hpp"
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "restrap/internal/fail.hpp"
 #include "restrap/learner.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/validator.hpp"
 
@@ -13,7 +13,7 @@ namespace {
 std::vector<ModelFormula> formula_of(const std::string& response, const Options& options) {
   if (!options.model.empty() || options.select || options.penalty || options.samples) {
     fail(
-        "--model, --select, --penalty and --samples are for the built-in models. Put such steps "
+        "⟦model⟧, ⟦select⟧, ⟦penalty⟧ and ⟦samples⟧ are for the built-in models. Put such steps "
         "inside your own.");
   }
   ModelFormula formula("0 ~ 1");
@@ -106,7 +106,7 @@ Splits splits(const Data& data, const std::string& response, const Options& opti
               bool has_classes) {
   Job job("cv", options);
   if (!options.metric.empty() || options.nested || options.permutations || options.level) {
-    fail("--metric, --nested, --permutations and --level are for scores, not for splits.");
+    fail("⟦metric⟧, ⟦nested⟧, ⟦permutations⟧ and ⟦level⟧ are for scores, not for splits.");
   }
   const SplitMaker maker(ModelData(data, formula_of(response, options), job), job, has_classes);
   return {maker.size(), maker, job.settings.seed};

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/table.hpp"
 
 namespace restrap {
 
 LongForm::LongForm(const Data& wide, const Options& options) {
-  if (!options.by.empty()) fail("--columns and --by both name the groups. Give only one.");
+  if (!options.by.empty()) fail("⟦columns⟧ and ⟦by⟧ both name the groups. Give only one.");
   if (options.columns.size() < 2)
-    fail("--columns needs two columns or more, as in --columns control,treated.");
+    fail("⟦columns⟧ needs two columns or more, as in ⟦columns=control,treated⟧.");
   std::vector<std::string> carried = options.strata;
   carried.insert(carried.end(), {options.paired, options.cluster, options.counts, options.time});
   std::erase(carried, "");
@@ -33,7 +33,7 @@ LongForm::LongForm(const Data& wide, const Options& options) {
   for (const std::string& column : options.columns) {
     const std::string& name = table.names()[*find_name(table.names(), column)];
     if (std::ranges::find(groups, name) != groups.end())
-      fail("--columns names {} twice.", in_quotes(name));
+      fail("⟦columns⟧ names {} twice.", in_quotes(name));
     const Values& numbers = table.numbers(column);
     size_t length = numbers.size();
     while (length > 0 && std::isnan(numbers[length - 1])) --length;
@@ -43,7 +43,7 @@ LongForm::LongForm(const Data& wide, const Options& options) {
     if (!remainders.empty()) {
       fail(
           "Column {} has whole numbers past 2^53, which would be rounded. Work within each row, as "
-          "in test -s 'mean(after - before)'.",
+          "in test ⟦stat='mean(after - before)'⟧.",
           in_quotes(name));
     }
     groups.resize(values_.size(), name);

@@ -5,7 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -30,7 +30,7 @@ std::vector<Row> partners_in(const Side& side, const Side& reference, const std:
     if (std::exchange(row_of[labels.codes[place]], row) == kNoRow) continue;
     fail(
         "Id {} appears twice in group {}, again in {}, but a pair has one row in each group. "
-        "Average the repeats, or use --cluster {} in place of --paired.",
+        "Average the repeats, or use ⟦cluster={}⟧ in place of ⟦paired⟧.",
         in_quotes(label_at(side, column, row)), in_quotes(side.label),
         side.study->table().place(place), printable(column));
   }
@@ -84,7 +84,7 @@ Matched match_pairs(const Side& reference, const Side& other, const Options& opt
     const std::string what =
         fmt::format("{} of {} had no partner with the same {}",
                     counted(static_cast<double>(alone), "row"), both, in_quotes(id));
-    if (!drops_missing) fail("{}, and --missing is error.", what);
+    if (!drops_missing) fail("{}, and ⟦missing⟧ is error.", what);
     warnings.push_back(
         {"missing", what + ", and so could not be used. Check the ids for typing slips."});
   }
@@ -201,7 +201,7 @@ Matched match(const Side& reference, const Side& other, Job& job) {
     if (reference.study != other.study) {
       job.note(
           {"Clusters with the same label in the two tables are taken to be different ones. If they "
-           "are the same, put the rows in one table and use --by."});
+           "are the same, put the rows in one table and use ⟦by⟧."});
     } else {
       job.note(
           {"Some clusters have rows in both groups, so each is resampled whole, across the groups. "

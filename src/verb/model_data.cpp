@@ -6,7 +6,7 @@
 
 #include "formula/row_values.hpp"
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/features.hpp"
 #include "verb/usable_rows.hpp"
@@ -283,7 +283,7 @@ Response ModelData::response(std::span<const Row> rows, std::vector<std::string>
   Values values = response_.values;
   const std::string& positive = job_.options.positive;
   if (classes == nullptr && !positive.empty()) {
-    fail("--positive applies to classes, but {} is taken as numbers.", in_quotes(response_name()));
+    fail("⟦positive⟧ applies to classes, but {} is taken as numbers.", in_quotes(response_name()));
   }
   if (classes != nullptr) {
     const Classes found =

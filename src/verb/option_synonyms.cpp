@@ -1,4 +1,4 @@
-#include "verb/option_synonyms.hpp"
+#include "restrap/internal/text.hpp"
 
 #include <algorithm>
 #include <array>

@@ -3,8 +3,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "restrap/internal/fail.hpp"
 #include "restrap/options.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 #include "verb/model_options.hpp"
@@ -100,7 +100,7 @@ const std::vector<OptionInfo> kRunOptions = {
 };
 
 void assign(std::string& value, std::string_view name, std::string_view text) {
-  if (text.empty()) fail("--{} needs a value.", name);
+  if (text.empty()) fail("⟦{}⟧ needs a value.", name);
   value = text;
 }
 
@@ -114,7 +114,7 @@ void assign(std::vector<std::string>& list, std::string_view name, std::string_v
 void assign(std::optional<double>& value, std::string_view name, std::string_view text) {
   value = parse_cell(text);
   if (value && !std::isnan(*value)) return;
-  fail("--{} must be a number, not {}.{}", name, in_quotes(text),
+  fail("⟦{}⟧ must be a number, not {}.{}", name, in_quotes(text),
        text.ends_with('%') ? " Write a share, such as 0.95 for 95%." : "");
 }
 
@@ -135,7 +135,7 @@ void assign(std::optional<uint64_t>& value, std::string_view name, std::string_v
   if (parsed.ec != std::errc() || parsed.ptr != text.data() + text.size()) {
     const double number = parse_cell(text).value_or(kNaN);
     if (!(number >= 0 && number < 0x1p53 && number == std::floor(number))) {
-      fail("--{} must be a whole number, 0 or more, not {}.", name, in_quotes(given));
+      fail("⟦{}⟧ must be a whole number, 0 or more, not {}.", name, in_quotes(given));
     }
     whole = static_cast<uint64_t>(number);
   }

@@ -1,4 +1,4 @@
-#include "verb/partition_cells.hpp"
+#include "restrap/internal/partitions.hpp"
 
 #include "restrap/error.hpp"
 #include "verb/repeated_units.hpp"

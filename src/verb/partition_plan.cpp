@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "restrap/internal/fail.hpp"
 #include "statistic/quantile_leaf.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -47,6 +47,33 @@ std::vector<size_t> PartitionPlan::groups_of_leaves(size_t part) const {
   return groups;
 }
 
+std::unique_ptr<PartitionSummer> PartitionSummer::make(
+    const std::string& statistic, int effect, const std::vector<std::vector<Values>>& examples,
+    bool clustered) {
+  return std::make_unique<PartitionPlan>(statistic, static_cast<Effect>(effect), examples,
+                                         clustered);
+}
+
+std::vector<double> PartitionPlan::cluster_totals(const std::vector<Values>& columns, size_t group,
+                                                  std::span<const int64_t> starts) const {
+  Design design(columns[0].size());
+  for (const size_t start : starts) {
+    if (design.clustered()) design.clusters.back().end = start;
+    design.clusters.push_back({start, design.rows});
+  }
+  design.strata = {{0, starts.size()}};
+  return sums(0).cluster_totals(columns, group, design);
+}
+
+std::vector<double> PartitionPlan::resample(size_t part, const std::vector<Values>& columns,
+                                            std::span<const int64_t> starts, size_t partition,
+                                            uint64_t seed, std::span<const uint64_t> branch,
+                                            size_t resamples) const {
+  Key key(seed);
+  for (const uint64_t index : branch) key = key.child(index);
+  return sums(part).resample(columns, {starts, partition, key}, resamples);
+}
+
 PartitionNeeds partition_needs(const std::string& statistic, bool clustered) {
   const Definition definition{Statistic(statistic)};
   PartitionNeeds needs;
@@ -59,10 +86,10 @@ PartitionNeeds partition_needs(const std::string& statistic, bool clustered) {
   }
   for (const Definition::Argument& argument : definition.arguments()) {
     if (argument.metric == nullptr || argument.metric->takes == Metric::Takes::numbers) continue;
-    fail(
-        "{} finds its classes from all the rows, so it cannot run on a Dask DataFrame. Write it "
-        "as a mean, such as mean(truth == guess), or call .compute() first.",
-        printable(statistic));
+    fail_as("needs-all-rows",
+            "{} finds its classes from all the rows, so it cannot run on partitions. Write it as a "
+            "mean, such as mean(truth == guess).",
+            printable(statistic));
   }
   const std::vector<Values> example(definition.arguments().size(), std::vector{1.0, 2.0, 3.0});
   const auto plan = plan_for(definition, {example, Design(3)});
@@ -71,17 +98,16 @@ PartitionNeeds partition_needs(const std::string& statistic, bool clustered) {
   for (const QuantileLeaf* leaf : part.quantiles_of_one_variable())
     needs.quantiles.push_back(leaf->probability());
   if (needs.quantiles.empty()) {
-    fail(
-        "{} needs all its rows in one place. A Dask DataFrame takes formulas of sums (such as "
-        "mean, sd, cor and slope), or of quantiles of one column. For the rest, call .compute() "
-        "on the columns or on a sample; client= then still shares the work.",
-        printable(statistic));
+    fail_as("needs-all-rows",
+            "{} needs all its rows in one place. Partitions take formulas of sums (such as mean, "
+            "sd, cor and slope), or of quantiles of one column.",
+            printable(statistic));
   }
   if (clustered) {
-    fail(
-        "With clusters, the ranks that {} needs lie in no narrow band. Use a formula of sums, "
-        "such as the share mean(x > 100), or call .compute() first.",
-        printable(statistic));
+    fail_as("needs-all-rows",
+            "With clusters, the ranks that {} needs lie in no narrow band. Use a formula of sums, "
+            "such as the share mean(x > 100).",
+            printable(statistic));
   }
   return needs;
 }

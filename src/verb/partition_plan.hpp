@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "restrap/internal/partitions.hpp"
 
 #include "method/question.hpp"
 #include "route/partition_sums.hpp"
@@ -12,14 +13,21 @@
 namespace restrap {
 
 /// One result's statistic, for data in partitions: of one group, or the effect between two.
-class PartitionPlan {
+class PartitionPlan final : public PartitionSummer {
  public:
-  /// `examples` holds a few rows of each group, with the extremes of each argument. Two groups with
-  /// clusters make one part, since a cluster may have rows in both.
+  /// Two groups with clusters make one part, since a cluster may have rows in both.
   PartitionPlan(const std::string& statistic, Effect effect,
                 const std::vector<std::vector<Values>>& examples, bool clustered);
   PartitionPlan(const PartitionPlan&) = delete;
   PartitionPlan& operator=(const PartitionPlan&) = delete;
+
+  size_t leaves() const override { return plan_->parts()[0].size(); }
+  size_t sums_of_resample() const override { return sums_[0].features().features().size(); }
+  std::vector<double> cluster_totals(const std::vector<Values>& columns, size_t group,
+                                     std::span<const int64_t> starts) const override;
+  std::vector<double> resample(size_t part, const std::vector<Values>& columns,
+                               std::span<const int64_t> starts, size_t partition, uint64_t seed,
+                               std::span<const uint64_t> branch, size_t resamples) const override;
 
   const Definition& definition() const { return definition_; }
   /// Of the example rows, as independent groups.
@@ -37,13 +45,6 @@ class PartitionPlan {
   Comparison examples_;
   std::shared_ptr<const Plan> plan_;
   std::deque<PartitionSums> sums_;
-};
-
-/// What a statistic needs from partitions.
-struct PartitionNeeds {
-  std::optional<std::vector<std::string>> columns;  ///< unknown for a bare name such as mean
-  std::vector<double> quantiles;                    ///< empty for a formula of sums
-  bool depends_on_size = false;
 };
 
 /// Refuses a statistic that partitions cannot serve.

@@ -1,12 +1,15 @@
-#include "verb/partitioned.hpp"
+#include "procedure/merged_sums.hpp"
+#include "verb/compare_settings.hpp"
+#include "verb/job.hpp"
+#include "verb/partition_plan.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "procedure/bootstrap_test.hpp"
+#include "restrap/internal/fail.hpp"
 #include "route/observed.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/analysis.hpp"
 #include "verb/cautions.hpp"
@@ -31,27 +34,74 @@ Sample outline(size_t rows, std::span<const StratumSums> strata, bool clustered)
   return {{}, std::move(design)};
 }
 
-}  // namespace
+Sample counted_sample(std::span<const CountedValues> strata) {
+  std::vector<double> values;
+  std::vector<double> counts;
+  Design design(0);
+  design.strata.clear();
+  for (const auto& [own, own_counts] : strata) {
+    design.strata.push_back({values.size(), values.size() + own.size()});
+    values.insert(values.end(), own.begin(), own.end());
+    counts.insert(counts.end(), own_counts.begin(), own_counts.end());
+  }
+  design.rows = values.size();
+  design.counts = std::move(counts);
+  return {{std::move(values)}, std::move(design)};
+}
+
+class Partitioned final : public PartitionedVerb {
+ public:
+  Partitioned(std::string_view verb, Options options);
+
+  Record& record() override { return job_.record; }
+  int effect_number() const override { return static_cast<int>(effect()); }
+  size_t reference(const std::vector<std::string>& labels,
+                   const std::optional<std::string>& first_level) const override;
+  PartitionNeeds needs(const std::string& statistic) const override;
+  void add_sums(const PartitionedSubject& subject, const PartitionSummer& summer,
+                const std::vector<std::vector<StratumSums>>& parts) override;
+  void add_counted(const PartitionedSubject& subject,
+                   const std::vector<std::vector<CountedValues>>& groups) override;
+  Record finish() override;
+
+ private:
+  Effect effect() const { return compare_ ? compare_->effect : Effect::difference; }
+  Result start(const PartitionedSubject& subject) const;
+  bool can_resample(const Plan& plan, const Result& result);
+  void check_runs(const PartitionedSubject& subject, const Definition& definition,
+                  const Result& result);
+  Wishes wishes() const;
+  void judge(Result& result) const;
+
+  Options options_;
+  Job job_;
+  std::optional<CompareSettings> compare_;
+};
 
 Partitioned::Partitioned(std::string_view verb, Options options)
     : options_(std::move(options)), job_(verb, options_) {
   if (verb == "compare") compare_.emplace(options_, job_.settings);
   const std::vector<std::pair<bool, const char*>> refused = {
-      {!options_.columns.empty(), "columns"}, {!options_.paired.empty(), "paired"},
-      {!options_.counts.empty(), "counts"},   {!options_.time.empty(), "time"},
-      {!options_.block.empty(), "block"},     {options_.subsample.has_value(), "subsample"},
-      {options_.bayesian, "bayesian"},        {effect() == Effect::cliffs_delta, "Cliff's delta"}};
+      {!options_.columns.empty(), "⟦columns⟧"},
+      {!options_.paired.empty(), "⟦paired⟧"},
+      {!options_.counts.empty(), "⟦counts⟧"},
+      {!options_.time.empty(), "⟦time⟧"},
+      {!options_.block.empty(), "⟦block⟧"},
+      {options_.subsample.has_value(), "⟦subsample⟧"},
+      {options_.bayesian, "⟦bayesian⟧"},
+      {effect() == Effect::cliffs_delta, "Cliff's delta"}};
   for (const auto& [is_given, name] : refused) {
     if (!is_given) continue;
-    fail(
-        "{} does not apply to a Dask DataFrame, which takes by, strata and cluster. For pairs or "
-        "a series, make the pair or a stretch of time the cluster; or call .compute() first.",
-        name);
+    fail_as("needs-all-rows",
+            "{} does not apply to partitions, which take ⟦by⟧, ⟦strata⟧ and ⟦cluster⟧. For pairs "
+            "or a series, make the pair or a stretch of time the cluster.",
+            name);
   }
   for (const std::string& name : job_.settings.intervals) {
     if (std::ranges::count(kMergedIntervals, name) > 0) continue;
-    fail("The {} interval needs all the rows in one place. A Dask DataFrame takes: {}.", name,
-         listed(std::vector<std::string>(kMergedIntervals.begin(), kMergedIntervals.end())));
+    fail_as("needs-all-rows",
+            "The {} interval needs all the rows in one place. Partitions take: {}.", name,
+            listed(std::vector<std::string>(kMergedIntervals.begin(), kMergedIntervals.end())));
   }
   if (!compare_) return;
   Facts facts;
@@ -67,7 +117,7 @@ Wishes Partitioned::wishes() const {
   return all;
 }
 
-size_t Partitioned::reference(std::span<const std::string> labels,
+size_t Partitioned::reference(const std::vector<std::string>& labels,
                               const std::optional<std::string>& first_level) const {
   return compare_->reference_among(labels, options_.ref, first_level);
 }
@@ -109,7 +159,7 @@ void Partitioned::check_runs(const PartitionedSubject& subject, const Definition
       const std::string message = fmt::format(
           "{}: neighbouring rows are correlated ({:.2f} from one to the next), so an interval for "
           "independent rows {} too narrow. Name what they share, such as a user or a day, as the "
-          "cluster; if the order means nothing, pass independent=True.",
+          "cluster; if the order means nothing, add ⟦independent⟧.",
           subject_of(result), pattern.neighbour_correlation,
           pattern.is_series ? "would be" : "may be");
       if (pattern.is_series) fail("{}", message);
@@ -130,8 +180,9 @@ void Partitioned::judge(Result& result) const {
                                      std::array{ValueRange{first.low, first.high}});
 }
 
-void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPlan& plan,
+void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionSummer& summer,
                            const std::vector<std::vector<StratumSums>>& parts) {
+  const auto& plan = dynamic_cast<const PartitionPlan&>(summer);
   const Settings& settings = job_.settings;
   Warnings& warnings = job_.record.warnings;
   Result& result = job_.record.results.emplace_back(start(subject));
@@ -201,14 +252,15 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionPla
   judge(result);
 }
 
-void Partitioned::add_counted(const PartitionedSubject& subject, std::vector<Sample> groups) {
+void Partitioned::add_counted(const PartitionedSubject& subject,
+                              const std::vector<std::vector<CountedValues>>& groups) {
   const Definition definition{Statistic(subject.statistic)};
   Result& result = job_.record.results.emplace_back(start(subject));
   Comparison comparison{compare_ ? GroupLayout::independent : GroupLayout::one, {}};
-  for (Sample& group : groups) {
-    std::vector<uint32_t> strata(group.design.strata.size());
+  for (const auto& group : groups) {
+    std::vector<uint32_t> strata(group.size());
     std::iota(strata.begin(), strata.end(), 0);
-    comparison.arms.push_back({std::move(group), std::move(strata)});
+    comparison.arms.push_back({counted_sample(group), std::move(strata)});
   }
   if (compare_ && !definition.traits().depends_on_size()) comparison.standardise();
   for (size_t group = 0; group < result.groups.size(); ++group)
@@ -252,6 +304,12 @@ Record Partitioned::finish() {
                   compare_ ? "The " + first.effect + " in " : "", printable(first.formula),
                   first.design, test, methods_ending(record));
   return job_.finish();
+}
+
+}  // namespace
+
+std::unique_ptr<PartitionedVerb> PartitionedVerb::make(std::string_view verb, Options options) {
+  return std::make_unique<Partitioned>(verb, std::move(options));
 }
 
 }  // namespace restrap

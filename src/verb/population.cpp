@@ -1,5 +1,5 @@
 #include "verb/population.hpp"
-#include "support/choice.hpp"
+#include "restrap/internal/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 
 #include "random/probability.hpp"
 #include "random/variates.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -85,9 +85,9 @@ NamedPopulation::NamedPopulation(const std::string& name, size_t cluster_size, d
                    ? parameter_in(words[at++], margin.name, 0, margin.highest)
                    : margin.usual;
   if (at < words.size())
-    fail("--dist {} has a parameter too many: {}.", printable(name_), in_quotes(words[at]));
+    fail("⟦dist={}⟧ has a parameter too many: {}.", printable(name_), in_quotes(words[at]));
 
-  if (!(icc_ >= 0 && icc_ < 1)) fail("--icc is {}, but it must be at least 0 and below 1.", icc_);
+  if (!(icc_ >= 0 && icc_ < 1)) fail("⟦icc⟧ is {}, but it must be at least 0 and below 1.", icc_);
 }
 
 NamedPopulation NamedPopulation::changed(double shift, double spread, double centre) const {
@@ -96,7 +96,7 @@ NamedPopulation NamedPopulation::changed(double shift, double spread, double cen
     other.parameter_ += shift;
     if (spread != 1 || !(other.parameter_ > 0 && other.parameter_ < 1)) {
       fail(
-          "For bernoulli, --shift must leave the chance between 0 and 1, and --spread does not "
+          "For bernoulli, ⟦shift⟧ must leave the chance between 0 and 1, and ⟦spread⟧ does not "
           "apply.");
     }
     return other;

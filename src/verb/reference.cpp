@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/words.hpp"
 #include "table/column_builder.hpp"
 
@@ -44,7 +44,7 @@ Reference find_reference(std::span<const std::string> labels, const std::string&
                          const std::optional<std::string>& first_level) {
   if (!named.empty()) {
     if (const auto found = find_name(labels, trimmed(named))) return {*found};
-    fail("--ref is {}, but no group with data has that name.{} The groups are: {}.",
+    fail("⟦ref⟧ is {}, but no group with data has that name.{} The groups are: {}.",
          in_quotes(named), did_you_mean(labels, named), listed(labels));
   }
   if (const auto found = first_level ? find_name(labels, *first_level) : std::nullopt)
@@ -97,7 +97,7 @@ std::string NamedReferences::level_of(const std::string& category,
 void NamedReferences::check_all_were_used() const {
   for (const Entry& entry : entries_) {
     if (entry.is_used) continue;
-    fail("--ref names {}, which is no {} of the model. Write COLUMN=LEVEL, once for a column. {}",
+    fail("⟦ref⟧ names {}, which is no {} of the model. Write COLUMN=LEVEL, once for a column. {}",
          in_quotes(entry.category.empty() ? entry.level : entry.category),
          entry.category.empty() ? "level in any category" : "category",
          categories_.empty() ? "It has no categories; factor(x) makes one of numbers."

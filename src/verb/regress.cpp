@@ -1,8 +1,8 @@
 #include <algorithm>
 
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
 #include "statistic/reshape.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/coefficient_methods.hpp"
 #include "verb/model_data.hpp"
@@ -13,7 +13,7 @@ namespace restrap {
 namespace {
 
 bool is_logistic(const ModelData& data, const Options& options) {
-  if (options.model.size() > 1) fail("regress takes one --model. To compare models, use cv.");
+  if (options.model.size() > 1) fail("regress takes one ⟦model⟧. To compare models, use cv.");
   if (options.model.empty()) {
     return data.response_is_category() || data.response_has_two_values() ||
            !options.positive.empty();
@@ -39,22 +39,22 @@ std::optional<RegressionPlan> stated_plan(const Job& job, bool has_classes) {
   const RegressionPlan plan{method, choice_of("wild", options.wild, {"rademacher", "webb"}) == 1,
                             ""};
   const std::string& name = kRegressionMethods[static_cast<size_t>(method)];
-  if (method != wild && !options.wild.empty()) fail("--wild applies only to --method wild.");
+  if (method != wild && !options.wild.empty()) fail("⟦wild⟧ applies only to ⟦method=wild⟧.");
   if (method == jackknife && options.resamples) {
-    fail("--resamples does not apply to the jackknife, which draws nothing.");
+    fail("⟦resamples⟧ does not apply to the jackknife, which draws nothing.");
   }
   if (method != wild && method != residual) return plan;
   if (has_classes) {
     fail(
-        "--method {} needs the residuals of least squares, but the response has two classes. Use "
-        "pairs, or for a response of numbers --model linear.",
+        "⟦method={}⟧ needs the residuals of least squares, but the response has two classes. Use "
+        "pairs, or for a response of numbers ⟦model=linear⟧.",
         name);
   }
   if (has_blocks)
-    fail("--method {} does not keep a series' dependence. Use pairs, which resamples blocks.",
+    fail("⟦method={}⟧ does not keep a series' dependence. Use pairs, which resamples blocks.",
          name);
   if (method == wild && !options.strata.empty()) {
-    fail("--strata does not apply to --method wild, which keeps every row in its place.");
+    fail("⟦strata⟧ does not apply to ⟦method=wild⟧, which keeps every row in its place.");
   }
   return plan;
 }
@@ -97,8 +97,8 @@ void check_sizes(const Design& design, size_t coefficients, RegressionMethod met
   const auto [least, most] = std::ranges::minmax(design.clusters, {}, &Range::size);
   if (least.size() != most.size()) {
     fail(
-        "--method residual swaps whole clusters' residuals, but these have from {} to {} rows. "
-        "Use wild or pairs.",
+        "⟦method=residual⟧ swaps whole clusters' residuals, but these have from {} to {} rows. Use "
+        "wild or pairs.",
         least.size(), most.size());
   }
 }
@@ -115,7 +115,7 @@ CoefficientDesigns fit(const ModelData& data, const Layout& rows, Job& job) {
   if (response.classes > 2) {
     fail(
         "Logistic regression needs two classes, but {} has {}: {}. Set one against the rest with "
-        "--positive.",
+        "⟦positive⟧.",
         in_quotes(data.response_name()), classes.size(), listed(classes));
   }
   Features features = data.features(0, layout->rows, false);

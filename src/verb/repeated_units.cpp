@@ -29,12 +29,12 @@ void warn_of_units(const std::string& column, const Nesting& nesting, Job& job) 
   const std::string name = printable(column);
   const std::string advice =
       nesting.repeats
-          ? fmt::format("If rows with the same {0} are of one unit, add --cluster {0}", name)
-          : fmt::format("If each {0} is the same one in every group, add --paired {0}", name);
+          ? fmt::format("If rows with the same {0} are of one unit, add ⟦cluster={0}⟧", name)
+          : fmt::format("If each {0} is the same one in every group, add ⟦paired={0}⟧", name);
   job.record.warnings.push_back(
       {"dependence",
        fmt::format("The values of {} repeat, but the rows were taken to be independent, so the "
-                   "result may be far off. {}; if not, --independent.",
+                   "result may be far off. {}; if not, ⟦independent⟧.",
                    in_quotes(column), advice)});
 }
 
@@ -142,8 +142,7 @@ std::optional<std::string> settle_repeated_units(std::span<const GroupRows> grou
       continue;
     job.note(
         {fmt::format("The values of {} repeat, so the rows of each were resampled together, as "
-                     "with --cluster {}. "
-                     "If they are independent all the same, add --independent.",
+                     "with ⟦cluster={}⟧. If they are independent all the same, add ⟦independent⟧.",
                      in_quotes(column), printable(column))});
     return column;
   }
@@ -166,12 +165,10 @@ void warn_of_nested_column(std::span<const GroupRows> groups, std::span<const Va
   }
   if (likeliest == nullptr) return;
   job.record.warnings.push_back(
-      {"dependence",
-       fmt::format(
-           "Each level of {} lies in one group, and its rows are alike, but they were taken "
-           "to be independent. If its levels are a sample of many, add --cluster {}; if "
-           "not, --independent.",
-           in_quotes(likeliest->name), printable(likeliest->name))});
+      {"dependence", fmt::format("Each level of {} lies in one group, and its rows are alike, but "
+                                 "they were taken to be independent. If its levels are a sample of "
+                                 "many, add ⟦cluster={}⟧; if not, ⟦independent⟧.",
+                                 in_quotes(likeliest->name), printable(likeliest->name))});
 }
 
 }  // namespace restrap

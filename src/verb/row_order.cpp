@@ -87,10 +87,10 @@ std::string ends_of(const Interval& interval) {
 
 std::string option_of(const Reading& reading) {
   if (reading.column == nullptr)
-    return reading.kind == blocks ? "--block circular" : "--independent";
+    return reading.kind == blocks ? "⟦block=circular⟧" : "⟦independent⟧";
   const char* option =
       reading.kind == blocks ? "time" : (reading.kind == strata ? "strata" : "cluster");
-  return fmt::format("--{} {}", option, printable(reading.column->name));
+  return fmt::format("⟦{}={}⟧", option, printable(reading.column->name));
 }
 
 }  // namespace
@@ -167,11 +167,10 @@ void report_order(const Pattern& pattern, const Reading& reading, const Result& 
   } else {
     job.record.warnings.push_back(
         {"dependence",
-         fmt::format(
-             "{}: neighbouring rows are alike (a correlation of {:.2f}), and no column says "
-             "why. They were taken to be independent. If they are a series, that is too "
-             "confident, and {}; if the order means nothing, add --independent.",
-             subject, pattern.neighbour_correlation, advice)});
+         fmt::format("{}: neighbouring rows are alike (a correlation of {:.2f}), and no column "
+                     "says why. They were taken to be independent. If they are a series, that is "
+                     "too confident, and {}; if the order means nothing, add ⟦independent⟧.",
+                     subject, pattern.neighbour_correlation, advice)});
   }
 }
 

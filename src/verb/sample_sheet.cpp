@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/layout.hpp"
 #include "verb/reference.hpp"
@@ -19,7 +19,7 @@ std::vector<Row> complete_rows(const Table& sheet, const DesignColumns& columns,
     if (!missing.has(row)) {
       rows.push_back(row);
     } else if (!job.settings.drops_missing) {
-      fail("A label is missing in {}, and --missing is error.", sheet.place(row));
+      fail("A label is missing in {}, and ⟦missing⟧ is error.", sheet.place(row));
     } else {
       job.record.warnings.push_back(
           {"missing",
@@ -57,7 +57,7 @@ void match_ids(const Table& sheet, Job& job, Samples& samples) {
   if (unmatched.empty()) return;
   const std::string what =
       fmt::format("These ids lack a sample in some group: {}", listed(unmatched));
-  if (!job.settings.drops_missing) fail("{}; and --missing is error.", what);
+  if (!job.settings.drops_missing) fail("{}; and ⟦missing⟧ is error.", what);
   job.record.warnings.push_back({"missing", what + ". Their other samples were dropped."});
 }
 

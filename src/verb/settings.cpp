@@ -7,7 +7,7 @@
 #include <random>
 
 #include "procedure/methods.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -31,13 +31,12 @@ void check_applicable(std::string_view verb, const Options& options) {
         std::visit([&](auto field) { return options.*field != kUnset.*field; }, option.member);
     if (is_set && !option.applies_to(verb)) {
       const bool means_interval = option.name == "method" && (verb == "ci" || verb == "compare");
-      fail("{}{} does not apply to {}. It is for {}.{}", option.name.size() > 1 ? "--" : "-",
-           option.name, verb, in_words(option.verbs),
-           means_interval ? " --interval chooses the kind of interval." : "");
+      fail("⟦{}⟧ does not apply to {}. It is for {}.{}", option.name, verb, in_words(option.verbs),
+           means_interval ? " ⟦interval⟧ chooses the kind of interval." : "");
     }
   }
   if (options.samples && verb != "features" && verb != "cv") {
-    fail("--samples does not apply to {}. It is for features and cv.", verb);
+    fail("⟦samples⟧ does not apply to {}. It is for features and cv.", verb);
   }
 }
 
@@ -46,7 +45,7 @@ Confidence confidence_of(const Options& options) {
   if (!(level > 0.5 && level < 1)) {
     const double meant =
         level > 50 && level < 100 ? level / 100 : (level > 0 && level < 0.5 ? 1 - level : 0.95);
-    fail("--level is {}, but it must be above 0.5 and below 1, such as {:.6g}.", level, meant);
+    fail("⟦level⟧ is {}, but it must be above 0.5 and below 1, such as {:.6g}.", level, meant);
   }
   return {level, enum_of<Alternative>("alternative", options.alternative,
                                       {"two-sided", "less", "greater"})};
@@ -66,17 +65,17 @@ std::vector<std::string> intervals_of(std::string_view verb, const Options& opti
   for (const std::string& text : options.interval) {
     const std::string& name = known[choice_of("interval", text, known)];
     if (name == "all" || name == "none") {
-      if (options.interval.size() > 1) fail("--interval {} cannot be listed with others.", name);
+      if (options.interval.size() > 1) fail("⟦interval={}⟧ cannot be listed with others.", name);
       return name == "all" ? all : chosen;
     }
     if (std::ranges::find(all, name) == all.end()) {
       if (options.bayesian)
-        fail("--interval {} does not apply to --bayesian. Use auto or percentile.", name);
+        fail("⟦interval={}⟧ does not apply to ⟦bayesian⟧. Use auto or percentile.", name);
       if (!options.subsample)
-        fail("--interval inversion inverts a test, which {} does not do.", verb);
+        fail("⟦interval=inversion⟧ inverts a test, which {} does not do.", verb);
       fail(
-          "--interval {} does not apply to subsamples, which vary more than the whole sample. "
-          "Use auto or studentized.",
+          "⟦interval={}⟧ does not apply to subsamples, which vary more than the whole sample. Use "
+          "auto or studentized.",
           name);
     }
     if (std::ranges::find(chosen, name) == chosen.end()) chosen.push_back(name);
@@ -88,21 +87,21 @@ std::vector<std::string> intervals_of(std::string_view verb, const Options& opti
 size_t resamples_of(const Options& options, const Confidence& confidence) {
   const double needed = std::ceil(250 / confidence.tail() * (1 - 1e-9));
   if (!options.resamples && needed > kMostResamples) {
-    fail("--level {} would need {} resamples; the limit is {}.", confidence.level,
+    fail("⟦level={}⟧ would need {} resamples; the limit is {}.", confidence.level,
          with_commas(needed), with_commas(kMostResamples));
   }
   const uint64_t count = options.resamples.value_or(static_cast<uint64_t>(std::max(1e4, needed)));
   if (count < 2 || count > kMostResamples) {
-    fail("--resamples is {}, but it must be from 2 to {}.", count, with_commas(kMostResamples));
+    fail("⟦resamples⟧ is {}, but it must be from 2 to {}.", count, with_commas(kMostResamples));
   }
   return count;
 }
 
 void read_blocks(const Options& options, Settings& settings) {
   if (options.block.empty() && options.time.empty()) return;
-  if (options.independent) fail("--independent contradicts --block and --time. Give only one.");
+  if (options.independent) fail("⟦independent⟧ contradicts ⟦block⟧ and ⟦time⟧. Give only one.");
   if (!options.counts.empty()) {
-    fail("--counts cannot be combined with --block or --time: counted rows have no order.");
+    fail("⟦counts⟧ cannot be combined with ⟦block⟧ or ⟦time⟧: counted rows have no order.");
   }
   settings.block_kind_is_stated = !options.block.empty();
   const size_t colon = options.block.find(':');
@@ -121,9 +120,9 @@ void read_blocks(const Options& options, Settings& settings) {
 }
 
 std::string first_stated(const Options& options) {
-  if (options.exact || options.no_exact) return options.exact ? "--exact" : "--no-exact";
-  if (!options.test_stat.empty()) return fmt::format("--test-stat {}", options.test_stat);
-  return same_ignoring_case(options.two_sided, "absolute") ? "--two-sided absolute" : "";
+  if (options.exact || options.no_exact) return options.exact ? "⟦exact⟧" : "⟦no-exact⟧";
+  if (!options.test_stat.empty()) return fmt::format("⟦test-stat={}⟧", options.test_stat);
+  return same_ignoring_case(options.two_sided, "absolute") ? "⟦two-sided=absolute⟧" : "";
 }
 
 }  // namespace
@@ -143,21 +142,21 @@ Settings settings_of(std::string_view verb, const Options& options) {
       .drops_missing = choice_of("missing", options.missing, {"drop", "error"}) == 0,
       .wants_gpu = choice_of("device", options.device, {"cpu", "cuda"}) == 1};
   if (options.threads && (*options.threads < 1 || *options.threads > kMostThreads)) {
-    fail("--threads is {}, but it must be from 1 to {}.", *options.threads, kMostThreads);
+    fail("⟦threads⟧ is {}, but it must be from 1 to {}.", *options.threads, kMostThreads);
   }
   settings.threads = options.threads.value_or(0);
-  if (options.subsample == 0) fail("--subsample is 0, but it must be at least 2.");
+  if (options.subsample == 0) fail("⟦subsample⟧ is 0, but it must be at least 2.");
   settings.scheme.subsample = options.subsample.value_or(0);
   if (settings.wants_gpu && verb != "ci" && verb != "compare" && verb != "test" &&
       verb != "features")
-    fail("--device cuda has no route for {}. It is for ci, compare, test and features.", verb);
+    fail("⟦device=cuda⟧ has no route for {}. It is for ci, compare, test and features.", verb);
   read_blocks(options, settings);
   if (options.bayesian) settings.scheme.weights = "dirichlet";
   if (options.bayesian && (settings.scheme.blocks || options.subsample || !options.method.empty() ||
                            !options.wild.empty()))
     fail(
-        "--bayesian is a way to resample, so it cannot be combined with --block, --time, "
-        "--subsample, --method or --wild.");
+        "⟦bayesian⟧ is a way to resample, so it cannot be combined with ⟦block⟧, ⟦time⟧, "
+        "⟦subsample⟧, ⟦method⟧ or ⟦wild⟧.");
   return settings;
 }
 
@@ -166,9 +165,9 @@ TestSettings test_settings_of(const Options& options, const Settings& settings) 
       settings.confidence.alternative,
       choice_of("two-sided", options.two_sided, {"absolute", "doubled"}) == 1,
       enum_of<TestStat>("test-stat", options.test_stat, {"studentized", "raw", "rank"})};
-  if (options.exact && options.no_exact) fail("--exact contradicts --no-exact. Give only one.");
+  if (options.exact && options.no_exact) fail("⟦exact⟧ contradicts ⟦no-exact⟧. Give only one.");
   if (!options.two_sided.empty() && test.alternative != Alternative::two_sided)
-    fail("--two-sided does not apply to --alternative {}.", options.alternative);
+    fail("⟦two-sided⟧ does not apply to ⟦alternative={}⟧.", options.alternative);
   TestWishes& wishes = test.wishes;
   if (!options.two_sided.empty())
     wishes.sides = test.doubled ? Sides::equal_tails : Sides::symmetric;

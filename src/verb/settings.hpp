@@ -1,8 +1,8 @@
 #pragma once
 
 #include "method/settings.hpp"
+#include "restrap/internal/text.hpp"
 #include "restrap/options.hpp"
-#include "support/choice.hpp"
 
 namespace restrap {
 

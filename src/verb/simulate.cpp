@@ -2,10 +2,10 @@
 #include <cmath>
 
 #include "engine/spread.hpp"
+#include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
 #include "route/observed.hpp"
 #include "statistic/reshape.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 #include "verb/analysis.hpp"
@@ -28,15 +28,15 @@ struct Source {
 };
 
 std::vector<size_t> sizes_of(const Options& options, size_t groups, std::optional<size_t> usual) {
-  if (options.n.empty() && !usual) fail("simulate needs -n, the number of rows in a data set.");
+  if (options.n.empty() && !usual) fail("simulate needs ⟦n⟧, the number of rows in a data set.");
   if (options.n.size() > groups)
-    fail("-n has {} sizes, but there {}.", options.n.size(),
-         groups == 1 ? "is one group; add --shift to compare two" : "are two groups");
+    fail("⟦n⟧ has {} sizes, but there {}.", options.n.size(),
+         groups == 1 ? "is one group; add ⟦shift⟧ to compare two" : "are two groups");
   std::vector<size_t> sizes;
   for (const std::string& text : options.n) {
     const double size = parse_cell(text).value_or(kNaN);
     if (!(size >= 2 && size <= kMostRows && size == std::floor(size))) {
-      fail("-n is {}, but it must be a whole number from 2 to {}.", in_quotes(text),
+      fail("⟦n⟧ is {}, but it must be a whole number from 2 to {}.", in_quotes(text),
            with_commas(kMostRows));
     }
     sizes.push_back(static_cast<size_t>(size));
@@ -55,12 +55,12 @@ class Simulation {
         datasets_(options.datasets.value_or(1000)) {
     if (!compares && (options.spread || !options.effect.empty() || !options.test_stat.empty())) {
       fail(
-          "--spread, --effect and --test-stat are for comparing two groups. Add --shift; 0 gives "
+          "⟦spread⟧, ⟦effect⟧ and ⟦test-stat⟧ are for comparing two groups. Add ⟦shift⟧; 0 gives "
           "the size of the test.");
     }
-    if (!(spread > 0)) fail("--spread is {}, but it must be above 0.", spread);
+    if (!(spread > 0)) fail("⟦spread⟧ is {}, but it must be above 0.", spread);
     if (datasets_ < 1 || datasets_ > kMostDatasets)
-      fail("--datasets is {}, but it must be from 1 to {}.", datasets_, with_commas(kMostDatasets));
+      fail("⟦datasets⟧ is {}, but it must be from 1 to {}.", datasets_, with_commas(kMostDatasets));
   }
 
   void add(const Definition& definition, std::span<const Source> sources,
@@ -85,7 +85,7 @@ Design Simulation::design_of(size_t rows) const {
   Design design(rows);
   if (const auto size = job.options.cluster_size) {
     if (*size == 0 || rows % *size != 0)
-      fail("-n is {}, which is not a multiple of --cluster-size {}.", rows, *size);
+      fail("⟦n⟧ is {}, which is not a multiple of ⟦cluster-size={}⟧.", rows, *size);
     for (size_t first = 0; first < rows; first += *size)
       design.clusters.push_back({first, first + *size});
     design.strata = {{0, design.clusters.size()}};
@@ -243,7 +243,7 @@ Source source_of(std::vector<Values> columns) {
 
 Record simulate(const Statistics& statistics, const Options& options) {
   Simulation simulation(statistics, options);
-  if (options.icc && !options.cluster_size) fail("--icc needs --cluster-size.");
+  if (options.icc && !options.cluster_size) fail("⟦icc⟧ needs ⟦cluster-size⟧.");
   const NamedPopulation population(options.dist, options.cluster_size.value_or(1),
                                    options.icc.value_or(0.3));
   const std::vector<size_t> sizes = sizes_of(options, simulation.compares ? 2 : 1, std::nullopt);
@@ -267,7 +267,7 @@ Record simulate(const Statistics& statistics, const Options& options) {
 Record simulate(const Data& population, const Statistics& statistics, const Options& options) {
   Simulation simulation(statistics, options);
   if (!options.dist.empty() || options.cluster_size || options.icc) {
-    fail("The file is the population, so --dist, --cluster-size and --icc do not apply.");
+    fail("The file is the population, so ⟦dist⟧, ⟦cluster-size⟧ and ⟦icc⟧ do not apply.");
   }
   const Study study(population, statistics, simulation.job);
   for (const Definition& definition : study.definitions()) {

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "model/given_folds.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "table/column_builder.hpp"
 
@@ -14,18 +14,18 @@ namespace {
 using SplitKind = Splitting::Kind;
 
 void check_design_options(const Options& options) {
-  if (options.gap && options.time.empty()) fail("--gap applies only with --time.");
+  if (options.gap && options.time.empty()) fail("⟦gap⟧ applies only with ⟦time⟧.");
   if (options.no_shuffle && !options.strata.empty()) {
-    fail("--no-shuffle cuts the folds in order, so it cannot share out --strata.");
+    fail("⟦no-shuffle⟧ cuts the folds in order, so it cannot share out ⟦strata⟧.");
   }
   if (options.time.empty()) return;
   if (!options.cluster.empty()) {
     fail(
-        "--time and --cluster ask different things of cv: later times, or new subjects. Give "
-        "one. Rows with the same time always stay together.");
+        "⟦time⟧ and ⟦cluster⟧ ask different things of cv: later times, or new subjects. Give one. "
+        "Rows with the same time always stay together.");
   }
   if (!options.strata.empty() || options.no_shuffle) {
-    fail("--time already sets the folds, so --strata and --no-shuffle do not apply.");
+    fail("⟦time⟧ already sets the folds, so ⟦strata⟧ and ⟦no-shuffle⟧ do not apply.");
   }
 }
 
@@ -59,7 +59,7 @@ Grouping grouping_of(const ModelData& data, const Options& options) {
 size_t fold_count_of(const std::string& text) {
   const double count = parse_cell(text).value_or(kNaN);
   if (!(count >= 2 && count < 1e15) || count != std::floor(count)) {
-    fail("--folds cannot be {}. Give a whole number, 2 or more, or loo, oob or .632+.",
+    fail("⟦folds⟧ cannot be {}. Give a whole number, 2 or more, or loo, oob or .632+.",
          in_quotes(text));
   }
   return static_cast<size_t>(count);
@@ -68,7 +68,7 @@ size_t fold_count_of(const std::string& text) {
 Splitting forward_splitting(const std::string& text, size_t times, size_t gap) {
   const size_t most = most_forward_folds(times, gap);
   if (!text.empty() && !parse_cell(text)) {
-    fail("--folds {} would train on the future. With --time, give a number of folds.",
+    fail("⟦folds={}⟧ would train on the future. With ⟦time⟧, give a number of folds.",
          printable(text));
   }
   const size_t count = text.empty() ? std::clamp<size_t>(most, 2, 5) : fold_count_of(text);
@@ -96,7 +96,7 @@ Splitting splitting_of(const std::string& text, const Splittings& of, const Opti
     count = text.empty() ? std::min<size_t>(10, units) : fold_count_of(text);
   }
   if (count > units) {
-    fail("--folds is {}, but the data has only {}, so a fold would be empty. Use fewer, or loo.",
+    fail("⟦folds⟧ is {}, but the data has only {}, so a fold would be empty. Use fewer, or loo.",
          count, counted(static_cast<double>(units), of.unit_noun));
   }
   if (count == units) return {SplitKind::each_unit, count, 1};
@@ -108,7 +108,7 @@ Splitting given_splitting(std::span<const Split> given, const ModelData& data, c
                           const Options& options) {
   if (!options.folds.empty() || options.repeats || options.no_shuffle || !options.time.empty() ||
       !options.strata.empty()) {
-    fail("The splits are given, so --repeats, --no-shuffle, --time and --strata do not apply.");
+    fail("The splits are given, so ⟦repeats⟧, ⟦no-shuffle⟧, ⟦time⟧ and ⟦strata⟧ do not apply.");
   }
   constexpr Row kUnused = UINT32_MAX;
   std::vector<Row> places(data.table().rows(), kUnused);
@@ -139,19 +139,19 @@ Splitting given_splitting(std::span<const Split> given, const ModelData& data, c
 
 void check_round_options(const Splittings& splittings, const Options& options) {
   const auto has = [&](auto is_kind) { return std::ranges::any_of(splittings.all, is_kind); };
-  if (options.repeats == 0) fail("--repeats is 0, but it must be at least 1.");
+  if (options.repeats == 0) fail("⟦repeats⟧ is 0, but it must be at least 1.");
   if (options.repeats > 1 &&
       !has([](const Splitting& s) { return s.kind == SplitKind::shuffled; })) {
-    fail("--repeats applies only to shuffled folds of several {}s; {} is the same every time.",
+    fail("⟦repeats⟧ applies only to shuffled folds of several {}s; {} is the same every time.",
          splittings.unit_noun, splittings.name_of(splittings.all[0]));
   }
   if (options.no_shuffle && has(&Splitting::is_bootstrap)) {
-    fail("--no-shuffle does not apply to bootstrap resamples.");
+    fail("⟦no-shuffle⟧ does not apply to bootstrap resamples.");
   }
   if (options.resamples && !options.nested && !has(&Splitting::is_bootstrap)) {
     fail(
-        "--resamples applies to cv only with --folds oob or .632+, or with --nested. For more "
-        "shuffles of the folds, use --repeats.");
+        "⟦resamples⟧ applies to cv only with ⟦folds=oob⟧ or .632+, or with ⟦nested⟧. For more "
+        "shuffles of the folds, use ⟦repeats⟧.");
   }
   constexpr double kMostPredictions = 2e8;
   for (const Splitting& splitting : splittings.all) {

@@ -5,7 +5,7 @@
 #include "formula/classes.hpp"
 #include "formula/row_values.hpp"
 #include "kernel/sort.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/confusion.hpp"
 #include "verb/usable_rows.hpp"
@@ -20,8 +20,8 @@ std::vector<Definition> define(const Statistics& statistics, const Settings& set
     for (const Definition::Call& call : definition.calls()) {
       if (!call.aggregate->traits.needs_order || settings.scheme.blocks) continue;
       fail(
-          "{} depends on the order of the rows, which only blocks keep. Add --block stationary, "
-          "or --time COLUMN.",
+          "{} depends on the order of the rows, which only blocks keep. Add ⟦block=stationary⟧, or "
+          "⟦time=COLUMN⟧.",
           call.aggregate->name);
     }
   }
@@ -57,7 +57,7 @@ void check_positive_applies(const std::vector<Definition>& definitions, const Op
     return std::ranges::any_of(definition.arguments(), takes_classes);
   };
   if (options.positive.empty() || std::ranges::any_of(definitions, has_classes)) return;
-  fail("--positive applies only to a metric of classes, such as auc(truth, score).");
+  fail("⟦positive⟧ applies only to a metric of classes, such as auc(truth, score).");
 }
 
 }  // namespace
@@ -107,7 +107,7 @@ std::string Study::choose_bare_column(const Request& taken) {
     if (!definition.is_bare()) continue;
     definition.set_bare_column(numeric.front());
     if (numeric.size() > 1) {
-      fail("{} has several numeric columns: {}. Name one, as in -s '{}'.", table_.source(),
+      fail("{} has several numeric columns: {}. Name one, as in ⟦stat='{}'⟧.", table_.source(),
            listed(numeric), printable(definition.formula()));
     }
   }

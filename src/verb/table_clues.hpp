@@ -2,6 +2,7 @@
 
 #include <string>
 #include <vector>
+#include "restrap/internal/partitions.hpp"
 
 #include "procedure/diagnosis.hpp"
 #include "restrap/options.hpp"
@@ -9,8 +10,6 @@
 
 namespace restrap {
 
-/// Whether a column's name says that it identifies subjects, such as mouse or user_id.
-bool names_unit(std::string_view name);
 /// Whether it says that the column is a clock, such as year or t.
 bool names_time(std::string_view name);
 

@@ -65,7 +65,7 @@ void warn_of_test(const TestOutcome& outcome, const Test& test, const std::strin
   if (std::isnan(test.p)) {
     warnings.push_back(
         {"undefined",
-         subject + ": the test statistic has no value on this data. Try --test-stat raw."});
+         subject + ": the test statistic has no value on this data. Try ⟦test-stat=raw⟧."});
   } else if (is_at_floor(outcome, test)) {
     warnings.push_back(
         {"resolution", outcome.exact
@@ -73,7 +73,7 @@ void warn_of_test(const TestOutcome& outcome, const Test& test, const std::strin
                                          "{} arrangements. Only more data could make it smaller.",
                                          subject, count)
                            : fmt::format("{}: p is the smallest that {} resamples allow, and the "
-                                         "true one may be far smaller. Raise -B to see.",
+                                         "true one may be far smaller. Raise ⟦resamples⟧ to see.",
                                          subject, with_commas(outcome.p.resamples))});
   } else if (outcome.arrangements && 1 / outcome.arrangements->value > 1 - level) {
     warnings.push_back(

@@ -4,8 +4,8 @@
 
 #include "procedure/bootstrap_test.hpp"
 #include "procedure/inverted_limits.hpp"
+#include "restrap/internal/fail.hpp"
 #include "route/observed.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

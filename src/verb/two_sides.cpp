@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "restrap/internal/fail.hpp"
 #include "route/observed.hpp"
 #include "statistic/ranks.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 #include "verb/repeated_units.hpp"
 #include "verb/row_order.hpp"
@@ -52,7 +52,7 @@ void check_sides(const Comparison& comparison, const Result& result,
                    "group " + in_quotes(result.groups[side].label));
     }
   } catch (const Error& error) {
-    fail("{} For a p-value alone, add --interval none --test-stat raw.", error.what());
+    fail("{} For a p-value alone, add ⟦interval=none⟧ ⟦test-stat=raw⟧.", error.text());
   }
 }
 

@@ -5,7 +5,7 @@
 
 #include "formula/row_values.hpp"
 #include "kernel/reductions.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {
@@ -21,7 +21,7 @@ void report_missing(const MissingRows& missing, const Table& table, std::string_
   }
   const std::string subject = printable(formula);
   if (!job.settings.drops_missing) {
-    fail("A value that {} needs is missing in {}, and --missing is error.", subject,
+    fail("A value that {} needs is missing in {}, and ⟦missing⟧ is error.", subject,
          table.place(first));
   }
   if (dropped == table.rows()) {
@@ -29,11 +29,10 @@ void report_missing(const MissingRows& missing, const Table& table, std::string_
   }
   job.record.warnings.push_back(
       {"missing",
-       fmt::format(
-           "{}: dropped {} of {} for a missing value, the first in {}. That is fair only if "
-           "values are missing by chance; --missing error refuses such rows.",
-           subject, with_commas(static_cast<double>(dropped)),
-           counted(static_cast<double>(table.rows()), "row"), table.place(first))});
+       fmt::format("{}: dropped {} of {} for a missing value, the first in {}. That is fair only "
+                   "if values are missing by chance; ⟦missing=error⟧ refuses such rows.",
+                   subject, with_commas(static_cast<double>(dropped)),
+                   counted(static_cast<double>(table.rows()), "row"), table.place(first))});
 }
 
 MissingRows unused_rows(MissingRows missing, const Table& table, const Options& options) {

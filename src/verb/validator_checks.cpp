@@ -1,7 +1,7 @@
 // Which metrics a cross-validation takes, and what it refuses.
 #include <algorithm>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/validator.hpp"
 
@@ -57,7 +57,7 @@ void Validator::check_metric(const Metric& metric, std::span<const Candidate> ca
   if (response_.classes > 2 && metric.takes != Takes::classes) {
     fail(
         "{} does not apply to the {} classes of {}. Use accuracy or error, or set one class "
-        "against the rest with --positive.",
+        "against the rest with ⟦positive⟧.",
         metric.name, response_.classes, response);
   }
   const bool needs_chances = response_.classes > 0 && (metric.takes == Takes::probabilities ||
@@ -74,7 +74,7 @@ void Validator::check_metric(const Metric& metric, std::span<const Candidate> ca
     fail(
         "{} needs a metric that is a mean over rows, and {} is not. Use mse, rmse, mae, accuracy, "
         "error, brier or log_loss.",
-        is_blended ? ".632+" : "--nested", metric.name);
+        is_blended ? ".632+" : "⟦nested⟧", metric.name);
   }
   if (metric.name != "average_precision") return;
   for (const Splitting& splitting : splittings_.all) {
@@ -93,22 +93,22 @@ void Validator::check_requests(size_t candidates) const {
   const Options& options = job_.options;
   if (options.permutations &&
       (*options.permutations < 1 || *options.permutations > kMostPermutations)) {
-    fail("--permutations is {}, but it must be from 1 to {}.", *options.permutations,
+    fail("⟦permutations⟧ is {}, but it must be from 1 to {}.", *options.permutations,
          with_commas(kMostPermutations));
   }
   if (options.permutations && grouping().is_time) {
-    fail("--permutations does not apply with --time: shuffling would break up the series.");
+    fail("⟦permutations⟧ does not apply with ⟦time⟧: shuffling would break up the series.");
   }
   for (const Splitting& splitting : splittings_.all) {
     if (!options.nested || (splitting.kind == Splitting::Kind::shuffled && splitting.folds >= 3 &&
                             2 * splitting.folds <= splittings_.units.size())) {
       continue;
     }
-    fail("--nested needs 3 or more shuffled folds of at least 2 {}s each, which {} of {} is not.",
+    fail("⟦nested⟧ needs 3 or more shuffled folds of at least 2 {}s each, which {} of {} is not.",
          splittings_.unit_noun, splittings_.name_of(splitting), splittings_.design);
   }
   if (options.level && !options.nested && options.repeats.value_or(1) < 2 && candidates < 2) {
-    fail("--level applies to cv only where there is an interval. Add --repeats 10, or --nested.");
+    fail("⟦level⟧ applies to cv only where there is an interval. Add ⟦repeats=10⟧, or ⟦nested⟧.");
   }
 }
 

@@ -6,7 +6,7 @@
 #include "procedure/nested_folds.hpp"
 #include "procedure/scores.hpp"
 #include "random/probability.hpp"
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/classical.hpp"
 #include "verb/interval_record.hpp"

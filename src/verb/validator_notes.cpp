@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "support/fail.hpp"
+#include "restrap/internal/fail.hpp"
 #include "support/text.hpp"
 #include "verb/validator.hpp"
 
@@ -30,7 +30,7 @@ void warn_of_scores(const Result& result, Warnings& warnings) {
   if (test && test->method == "permutation" &&
       test->p * static_cast<double>(test->resamples + 1) < 1.5) {
     warn("resolution", fmt::format("no shuffle did as well, so p is the smallest that {} allow. "
-                                   "Raise --permutations to see how small it is.",
+                                   "Raise ⟦permutations⟧ to see how small it is.",
                                    counted(static_cast<double>(test->resamples), "shuffle")));
   }
 }

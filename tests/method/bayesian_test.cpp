@@ -52,7 +52,8 @@ TEST(Bayesian, EveryAggregateSpreadsAboutAsUnderTheBootstrap) {
 
 TEST(Bayesian, ServesEveryVerbThatResamples) {
   const Numbers x = normal(300, 1);
-  const Numbers g = cycle(300, {0, 1});
+  Numbers g(300);
+  for (size_t row = 1; row < g.size(); row += 2) g[row] = 1;
   const Numbers y = plus(x, affine(g, 0.2, 0));
   const Numbers pair = repeated(sequence(150), Numbers(150, 2));
   const Numbers s = integers(300, 3, 2);
@@ -81,7 +82,7 @@ TEST(Bayesian, ServesEveryVerbThatResamples) {
 
 TEST(Bayesian, WhatCannotTakeWeightsIsRefused) {
   const Numbers x = normal(30, 1);
-  const Statistic first("first", [](std::span<const double> values) { return values[0]; });
+  const Statistic first([](std::span<const double> values) { return values[0]; });
   EXPECT_REFUSED(ci(x, first, kBayesian), "function", "--bayesian");
   EXPECT_REFUSED(ci(x, "mean", {.block = "circular", .bayesian = true}), "--block");
   EXPECT_REFUSED(ci(x, "mean", {.bayesian = true, .interval = {"bca"}}), "percentile");

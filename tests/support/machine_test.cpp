@@ -6,10 +6,9 @@
 
 #include "helpers/assertions.hpp"
 #include "helpers/command.hpp"
-#include "support/container.hpp"
-#include "support/memory_watch.hpp"
-#include "support/time_left.hpp"
-#include "support/values.hpp"
+#include "restrap/internal/system.hpp"
+#include "restrap/internal/text.hpp"
+#include "restrap/internal/values.hpp"
 
 namespace restrap::testing {
 namespace {

@@ -174,7 +174,7 @@ TEST(TableRefusals, NameTheLineAndTheCause) {
            {"id,dose\n", {"no rows"}},
            {"", {"no rows"}},
            {"id,dose\na,1\nb\xE9,2\n", {"Line 3", "--encoding"}},
-           {"PAR1\x15\x04", {"Parquet", "Python"}},
+           {"PAR1\x15\x04", {"Parquet", "CSV"}},
        }) {
     const char* bytes = text;
     EXPECT_TRUE(refuses([&] { doses_in(bytes); }, words)) << text;

@@ -5,7 +5,7 @@
 
 #include "report/figure/drawing.hpp"
 #include "restrap/inferences.hpp"
-#include "support/values.hpp"
+#include "restrap/internal/values.hpp"
 
 namespace restrap::figure {
 

@@ -4,8 +4,8 @@
 #include <map>
 
 #include "report/figure/panels.hpp"
+#include "restrap/internal/fail.hpp"
 #include "restrap/report.hpp"
-#include "support/fail.hpp"
 #include "support/text.hpp"
 
 namespace restrap {

@@ -1,15 +1,43 @@
-#include "procedure/given_replicates.hpp"
+#include "restrap/internal/given_statistics.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "inference/jackknife.hpp"
+#include "inference/p_values.hpp"
+#include "method/comparison.hpp"
+#include "procedure/bootstrap.hpp"
+#include "route/observed.hpp"
+#include "scheme/index_draws.hpp"
 
 namespace restrap {
 
+Indices bootstrap_indices(size_t size, uint64_t seed, size_t sample, uint64_t first) {
+  return {std::bind_front(&BootstrapIndices::next,
+                          BootstrapIndices(size, Key(seed).child(sample), first))};
+}
+
+Indices permutation_indices(int moves, std::span<const size_t> sizes, uint64_t seed, double most) {
+  const PermutationIndices all(static_cast<PermutationIndices::Moves>(moves), sizes, Key(seed),
+                               most);
+  return {std::bind_front(&PermutationIndices::next, all), all.arrangements(), all.is_exact()};
+}
+
+std::pair<std::vector<double>, double> bootstrap_formula(
+    const std::string& formula, std::span<const double> values, uint64_t seed, size_t count,
+    bool wants_acceleration, std::function<void(double)> show_progress) {
+  Progress progress(std::move(show_progress), {});
+  const Definition definition{Statistic(formula)};
+  const std::vector columns(definition.arguments().size(), Values(values));
+  Bootstrap bootstrap(plan_for(definition, {columns, Design(values.size())}), Key(seed), count,
+                      {0, progress});
+  return {count > 0 ? bootstrap.replicates().values : std::vector<double>(),
+          wants_acceleration ? bootstrap.acceleration() : 0};
+}
+
 GivenInterval interval_from(std::string_view method, std::span<const double> replicates,
-                            double estimate, double acceleration, const Confidence& confidence,
+                            double estimate, double acceleration, double level, int alternative,
                             double epsilon) {
+  const Confidence confidence{level, static_cast<Alternative>(alternative)};
   const auto distribution =
       std::make_shared<const Distribution>(std::vector(replicates.begin(), replicates.end()));
   const auto sorted = distribution->sorted();
@@ -55,8 +83,8 @@ double relative_rounding(std::span<const double> values, double epsilon) {
   return std::min(kMost, 16 * std::sqrt(values.size()) * remoteness * epsilon);
 }
 
-PValues p_values_from(std::span<const double> null, double observed, bool is_exact, double epsilon,
-                      double rounding) {
+double p_value_from(std::span<const double> null, double observed, bool is_exact, int alternative,
+                    double epsilon, double rounding) {
   if (std::isnan(observed)) return {};
   std::vector<double> finite(null.begin(), null.end());
   std::erase_if(finite, [](double value) { return !std::isfinite(value); });
@@ -65,7 +93,8 @@ PValues p_values_from(std::span<const double> null, double observed, bool is_exa
   const double own = std::isfinite(observed) ? std::abs(observed) : 0;
   Tails tails;
   tails.add({observed, -observed, 100 * epsilon * own + rounding * spread}, null);
-  return is_exact ? PValues::exact(tails) : PValues::sampled(tails);
+  return (is_exact ? PValues::exact(tails) : PValues::sampled(tails))
+      .p(static_cast<Alternative>(alternative), true);
 }
 
 }  // namespace restrap

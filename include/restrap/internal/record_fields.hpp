@@ -8,6 +8,7 @@
 
 // The record's fields are listed once, for JSON and for Python. No tree is built: that of a
 // million-row jackknife would take twenty times the memory of its text.
+#pragma GCC visibility push(default)
 namespace restrap {
 
 /// Is given nested objects and arrays, in order. Inside an array the key is empty. Keys and
@@ -30,3 +31,4 @@ void write_fields(const Record& record, FieldWriter& out);
 void write_fields(const Result& result, FieldWriter& out);
 
 }  // namespace restrap
+#pragma GCC visibility pop
