@@ -3,7 +3,7 @@ project(restrap VERSION 0.1.0 LANGUAGES CXX)
 include(GNUInstallDirs)
 
 option(RESTRAP_TESTS "Build the tests and benchmarks" OFF)
-option(RESTRAP_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(RESTRAP_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefined or thread")
 option(RESTRAP_FUZZ "Build the libFuzzer targets, which need Clang" OFF)
 option(RESTRAP_CUDA "Build the CUDA back end if nvcc is found" ON)
 set(RESTRAP_FETCHED "" CACHE PATH "A prefix of unpacked libraries, which an install takes along")
@@ -40,37 +40,52 @@ add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE
 # An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.
 add_link_options(LINKER:--disable-new-dtags)
 if(RESTRAP_SANITIZE)
-  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
+  add_compile_options(-fsanitize=${RESTRAP_SANITIZE} -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
   add_compile_definitions(RESTRAP_SANITIZED)
-  add_link_options(-fsanitize=address,undefined)
+  add_link_options(-fsanitize=${RESTRAP_SANITIZE})
 endif()
 
-file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.cpp)
-add_library(restrap SHARED ${core_sources})
+include(cmake/Unity.cmake)
+# usage: add_part(TARGET FOLDERS folder... USES library...)
+function(add_part target)
+  cmake_parse_arguments(PARSE_ARGV 1 part "" "" "FOLDERS;USES")
+  list(TRANSFORM part_FOLDERS REPLACE ".+" "src/\\0/*.cpp")
+  list(TRANSFORM part_USES PREPEND restrap_deps::)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${part_FOLDERS})
+  add_library(${target} OBJECT ${sources})
+  set_target_properties(${target} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+  target_include_directories(${target} PUBLIC src include)
+  target_link_libraries(${target} PUBLIC Threads::Threads restrap_deps::fmt ${part_USES})
+  compile_by_folder(${target})
+endfunction()
+
+# The core needs neither of the other two, and they do not need each other.
+add_part(restrap_core FOLDERS base data design statistic inference model engine method verb
+  USES Highway Random123 Boost fast_float Eigen utf8proc)
+add_part(restrap_io FOLDERS io USES libcsv zlib minizip Expat utf8proc)
+add_part(restrap_reports FOLDERS report USES json)
+set(restrap_parts restrap_core restrap_io restrap_reports)
+target_compile_definitions(restrap_core PRIVATE RESTRAP_VERSION="${PROJECT_VERSION}")
+include(cmake/Cuda.cmake)
+
+# Users link to all three as one library, which exports only what include/ declares.
+add_library(restrap SHARED)
 add_library(restrap::restrap ALIAS restrap)
 set_target_properties(restrap PROPERTIES
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 target_compile_features(restrap PUBLIC cxx_std_20)
-target_compile_options(restrap PRIVATE -fno-semantic-interposition -fvisibility-inlines-hidden)
-target_link_options(restrap PRIVATE LINKER:-Bsymbolic-functions)
-target_include_directories(restrap PRIVATE src PUBLIC
+target_link_options(restrap PRIVATE LINKER:-Bsymbolic-functions LINKER:--exclude-libs,ALL)
+target_include_directories(restrap PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-set(restrap_libraries Highway Random123 Boost fmt libcsv fast_float json Eigen utf8proc zlib minizip
-  Expat)
-list(TRANSFORM restrap_libraries PREPEND restrap_deps::)
-target_link_libraries(restrap PRIVATE Threads::Threads ${restrap_libraries})
-set_source_files_properties(src/method/run.cpp PROPERTIES
-  COMPILE_DEFINITIONS RESTRAP_VERSION="${PROJECT_VERSION}")
-
-include(cmake/Unity.cmake)
-compile_by_folder(restrap)
-include(cmake/Cuda.cmake)
+target_link_libraries(restrap PRIVATE "$<BUILD_INTERFACE:${restrap_parts}>")
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(restrap_command ${command_sources})
 set_target_properties(restrap_command PROPERTIES OUTPUT_NAME restrap)
 target_compile_options(restrap_command PRIVATE -O1)
-target_include_directories(restrap_command PRIVATE src)
+compile_by_folder(restrap_command)
 target_link_libraries(restrap_command PRIVATE restrap restrap_deps::CLI11 restrap_deps::fmt)
 
 include(cmake/Install.cmake)
@@ -80,8 +95,7 @@ if(RESTRAP_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
   add_executable(restrap_reading bench/reading.cpp)
-  target_include_directories(restrap_reading PRIVATE src)
-  target_link_libraries(restrap_reading PRIVATE restrap)
+  target_link_libraries(restrap_reading PRIVATE restrap_core restrap_io)
 endif()
 if(SKBUILD OR RESTRAP_PYTHON)
   add_subdirectory(python)

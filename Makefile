@@ -86,11 +86,11 @@ build/release/Makefile: $(FETCHED)
 	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DCMAKE_BUILD_TYPE=Release
 
 build/sanitize/Makefile: $(FETCHED)
-	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=ON -DCMAKE_BUILD_TYPE=None \
-	  -DCMAKE_CXX_FLAGS=-O1 -DRESTRAP_CUDA=OFF
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=address,undefined \
+	  -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 -DRESTRAP_CUDA=OFF
 
 build/fuzz/Makefile: $(FETCHED)
-	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=ON -DRESTRAP_FUZZ=ON \
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=address,undefined -DRESTRAP_FUZZ=ON \
 	  -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="-O1 -g1" -DCMAKE_CXX_COMPILER=clang++ -DRESTRAP_CUDA=OFF
 
 build/venv/%: scripts/requirements-%.txt

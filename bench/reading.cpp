@@ -5,7 +5,7 @@
 #include <fstream>
 #include <iostream>
 
-#include "table/table.hpp"
+#include "data/table/table.hpp"
 
 int main(int count, char** words) try {
   if (count < 2) throw std::runtime_error("usage: restrap_reading FILE [COLUMN...]");

@@ -25,11 +25,14 @@ set(object ${PROJECT_BINARY_DIR}/launch.o)
 add_custom_command(OUTPUT ${object}
   COMMAND ${nvcc} -O2 -lineinfo --expt-relaxed-constexpr
     --Werror=cross-execution-space-call -Xcompiler=-fPIC ${RESTRAP_CUDA_CODE}
-    -I${PROJECT_SOURCE_DIR}/src -isystem ${RESTRAP_Random123_INCLUDE}
-    -MD -MF ${object}.d -c ${PROJECT_SOURCE_DIR}/src/gpu/launch.cu -o ${object}
-  DEPENDS src/gpu/launch.cu DEPFILE ${object}.d VERBATIM)
-target_sources(restrap PRIVATE ${object})
-set_source_files_properties(src/gpu/cuda.cpp src/gpu/gpu.cpp PROPERTIES
+    -I${PROJECT_SOURCE_DIR}/src -I${PROJECT_SOURCE_DIR}/include -isystem ${RESTRAP_Random123_INCLUDE}
+    -MD -MF ${object}.d -c ${PROJECT_SOURCE_DIR}/src/engine/gpu/device/launch.cu -o ${object}
+  DEPENDS src/engine/gpu/device/launch.cu DEPFILE ${object}.d VERBATIM)
+# An object library cannot hold an object that it did not compile.
+add_library(restrap_cuda STATIC ${object})
+set_target_properties(restrap_cuda PROPERTIES LINKER_LANGUAGE CXX)
+set_source_files_properties(src/engine/gpu/device/cuda.cpp src/engine/gpu/device/gpu.cpp PROPERTIES
   COMPILE_DEFINITIONS RESTRAP_HAS_CUDA INCLUDE_DIRECTORIES "${CUDAToolkit_INCLUDE_DIRS}")
 # The static runtime looks for the driver only when it is first called.
-target_link_libraries(restrap PRIVATE $<TARGET_FILE:CUDA::cudart_static> ${CMAKE_DL_LIBS} rt)
+target_link_libraries(restrap_cuda PUBLIC $<TARGET_FILE:CUDA::cudart_static> ${CMAKE_DL_LIBS} rt)
+target_link_libraries(restrap_core PUBLIC restrap_cuda)

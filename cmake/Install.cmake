@@ -8,7 +8,8 @@ set_target_properties(restrap_command PROPERTIES
 
 install(TARGETS restrap EXPORT restrap)
 install(TARGETS restrap_command)
-install(DIRECTORY include/restrap TYPE INCLUDE)
+install(DIRECTORY include/restrap TYPE INCLUDE
+  PATTERN internal EXCLUDE PATTERN bindings.hpp EXCLUDE)
 install(FILES LICENSE TYPE DOC)
 install(EXPORT restrap NAMESPACE restrap:: FILE restrap-config.cmake DESTINATION ${package_dir})
 write_basic_package_version_file(restrap-config-version.cmake COMPATIBILITY SameMinorVersion)

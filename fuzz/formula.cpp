@@ -1,9 +1,9 @@
 #include <array>
 #include <cstdlib>
 
-#include "formula/model_formula.hpp"
-#include "formula/row_values.hpp"
-#include "formula/syntax.hpp"
+#include "data/formula/model_formula.hpp"
+#include "data/formula/row_values.hpp"
+#include "data/formula/syntax.hpp"
 #include "restrap/error.hpp"
 
 namespace restrap {

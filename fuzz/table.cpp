@@ -1,4 +1,4 @@
-#include "table/table.hpp"
+#include "data/table/table.hpp"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -8,11 +8,11 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "base/support/text.hpp"
+#include "data/table/other_columns.hpp"
+#include "data/table/times.hpp"
+#include "io/packing.hpp"
 #include "restrap/error.hpp"
-#include "support/text.hpp"
-#include "table/other_columns.hpp"
-#include "table/packing.hpp"
-#include "table/times.hpp"
 
 namespace restrap {
 namespace {

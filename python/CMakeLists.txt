@@ -18,7 +18,6 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 nanobind_add_module(restrap_python NB_SUPPRESS_WARNINGS ${sources})
 set_target_properties(restrap_python PROPERTIES
   OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${package} UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(restrap_python PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(restrap_python PRIVATE restrap restrap_deps::fmt)
 add_dependencies(restrap_python restrap_command)
 

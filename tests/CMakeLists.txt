@@ -1,12 +1,16 @@
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(restrap_tests ${test_sources})
 add_dependencies(restrap_tests restrap_command)
-target_include_directories(restrap_tests PRIVATE . ${PROJECT_SOURCE_DIR}/src)
+target_include_directories(restrap_tests PRIVATE .)
 target_compile_definitions(restrap_tests PRIVATE
   RESTRAP_COMMAND="$<TARGET_FILE:restrap_command>" RESTRAP_SOURCE="${PROJECT_SOURCE_DIR}")
-target_link_libraries(restrap_tests PRIVATE restrap restrap_deps::GoogleTest restrap_deps::Highway
-  restrap_deps::fmt restrap_deps::json restrap_deps::Boost restrap_deps::Eigen restrap_deps::minizip
-  restrap_deps::zlib restrap_deps::Expat restrap_deps::Random123 Threads::Threads)
+target_link_libraries(restrap_tests PRIVATE ${restrap_parts} restrap_deps::GoogleTest)
+
+# It links only if the core needs nothing of the readers or the reports.
+add_executable(restrap_core_alone core_alone.cpp)
+target_link_libraries(restrap_core_alone PRIVATE restrap_core)
+add_test(NAME core_alone COMMAND restrap_core_alone)
+set_tests_properties(core_alone PROPERTIES LABELS project)
 
 # Compiling the tests takes longer than running them, so only the helpers' loops are optimised.
 target_compile_options(restrap_tests PRIVATE -O0)
@@ -16,21 +20,18 @@ set_source_files_properties(${hot_helpers} PROPERTIES COMPILE_OPTIONS -O1 SKIP_P
 target_precompile_headers(restrap_tests PRIVATE
   <gtest/gtest.h> <algorithm> <cmath> <functional> <numeric> <optional> <span> <stop_token> <variant>)
 
-# The sanitized library is built only to run these tests once, so it too favours compile time. Half
-# of that goes on reading the standard headers.
-if(RESTRAP_SANITIZE AND NOT RESTRAP_FUZZ)
-  target_compile_options(restrap PRIVATE -Og)
-  target_precompile_headers(restrap PRIVATE <algorithm> <array> <atomic> <chrono> <cmath> <deque>
-    <functional> <map> <memory> <mutex> <numeric> <optional> <span> <stop_token> <string> <thread>
-    <unordered_map> <variant> <vector> <fmt/core.h>)
-  foreach(source IN LISTS core_sources)
+# A sanitized library is built only to run these tests once, so it too favours compile time.
+if(RESTRAP_SANITIZE)
+  foreach(target IN LISTS restrap_parts ITEMS restrap_command)
+    target_compile_options(${target} PRIVATE -Og)
+  endforeach()
+  get_target_property(sources restrap_core SOURCES)
+  foreach(source IN LISTS sources)
     file(STRINGS ${source} is_vector_code REGEX "HWY_TARGET_INCLUDE" LIMIT_COUNT 1)
     if(is_vector_code)
-      set_source_files_properties(${source} TARGET_DIRECTORY restrap
-        PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+      set_source_files_properties(${source} TARGET_DIRECTORY restrap_core PROPERTIES COMPILE_OPTIONS -O1)
     endif()
   endforeach()
-  target_compile_options(restrap_command PRIVATE -Og)
 endif()
 
 set(shards 4)

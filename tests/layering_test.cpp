@@ -9,10 +9,9 @@
 namespace restrap {
 namespace {
 
-const std::vector<std::string> kLayers = {"restrap", "support", "random",    "kernel",    "table",
-                                          "formula", "scheme",  "statistic", "inference", "model",
-                                          "route",   "gpu",     "engine",    "procedure", "method",
-                                          "verb",    "report"};
+const std::vector<std::string> kLayers = {"restrap", "base",      "data",      "io",
+                                          "design",  "statistic", "inference", "model",
+                                          "engine",  "report",    "method",    "verb"};
 
 size_t layer_of(const std::string& path) {
   return std::ranges::find(kLayers, path.substr(0, path.find('/'))) - kLayers.begin();
@@ -29,6 +28,11 @@ TEST(Layering, AFolderIncludesOnlyFromThoseBelowIt) {
     for (std::string line; entry.is_regular_file() && std::getline(file, line);) {
       if (!line.starts_with(directive)) continue;
       EXPECT_LE(layer_of(line.substr(directive.size())), layer_of(path)) << path << ": " << line;
+      const std::string included = line.substr(directive.size());
+      for (const char* apart : {"io/", "report/"})
+        EXPECT_TRUE(path.starts_with(apart) || !included.starts_with(apart))
+            << path << ": " << line;
+      EXPECT_TRUE(path.starts_with("verb/") || !included.starts_with("restrap/options")) << path;
       ++includes;
     }
   }

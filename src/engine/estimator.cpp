@@ -1,6 +1,6 @@
 #include "engine/estimator.hpp"
 
-#include "engine/spread.hpp"
+#include "engine/distribute.hpp"
 
 namespace restrap {
 namespace {
@@ -27,14 +27,14 @@ Workers::Job batch_filler(const Estimator& estimator, const Replication& task, P
 std::vector<Replicates> replicate(const Estimator& estimator, const Replication& task,
                                   const Workers& workers) {
   std::vector<Replicates> all;
-  spread(workers, batches_of(task.count), task.is_long,
-         batch_filler(estimator, task, workers.progress(), all),
-         [&](Range batches, Transfer& transfer) {
-           for (Replicates& each : all) {
-             transfer.items(items_of(batches, kLanes, each.values));
-             transfer.items(items_of(batches, kLanes, each.errors));
-           }
-         });
+  distribute(workers, batches_of(task.count), task.is_long,
+             batch_filler(estimator, task, workers.progress(), all),
+             [&](Range batches, Transfer& transfer) {
+               for (Replicates& each : all) {
+                 transfer.items(items_of(batches, kLanes, each.values));
+                 transfer.items(items_of(batches, kLanes, each.errors));
+               }
+             });
   return all;
 }
 

@@ -3,10 +3,10 @@
 #include <functional>
 #include <vector>
 
+#include "base/simd/lanes.hpp"
+#include "base/support/range.hpp"
 #include "engine/workers.hpp"
 #include "inference/distribution.hpp"
-#include "kernel/lanes.hpp"
-#include "support/range.hpp"
 
 namespace restrap {
 

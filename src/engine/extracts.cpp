@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "route/observed.hpp"
+#include "engine/routes/observed.hpp"
+#include "statistic/leaves/sum_leaf.hpp"
 #include "statistic/reshape.hpp"
-#include "statistic/sum_leaf.hpp"
 
 namespace restrap {
 namespace {

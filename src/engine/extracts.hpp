@@ -1,8 +1,8 @@
 #pragma once
 
+#include "design/schemes/lane_subsample.hpp"
 #include "engine/estimator.hpp"
-#include "route/route.hpp"
-#include "scheme/lane_subsample.hpp"
+#include "engine/routes/route.hpp"
 
 namespace restrap {
 

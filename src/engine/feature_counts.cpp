@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <mutex>
 
-#include "engine/spread.hpp"
+#include "engine/distribute.hpp"
 
 namespace restrap {
 
@@ -38,11 +38,11 @@ std::vector<FeatureCounts> count_features(const FeatureJob& job, const Workers& 
     const std::lock_guard lock(mutex);
     for (size_t tile = 0; tile < counts.size(); ++tile) totals[tile] += counts[tile];
   };
-  spread(workers, (job.count + length - 1) / length, job.matrix.features() > 1000,
-         std::move(count_block), [&](Range /*blocks*/, Transfer& transfer) {
-           for (FeatureCounts& tile : totals)
-             transfer.total(tile, std::mem_fn(&FeatureCounts::operator+=));
-         });
+  distribute(workers, (job.count + length - 1) / length, job.matrix.features() > 1000,
+             std::move(count_block), [&](Range /*blocks*/, Transfer& transfer) {
+               for (FeatureCounts& tile : totals)
+                 transfer.total(tile, std::mem_fn(&FeatureCounts::operator+=));
+             });
   return totals;
 }
 

@@ -3,14 +3,14 @@
 #include <optional>
 #include <vector>
 
+#include "engine/routes/feature_route.hpp"
 #include "engine/workers.hpp"
-#include "route/feature_route.hpp"
 
 namespace restrap {
 
 /// A matrix under the first `count` arrangements: random ones, or without a key an enumeration.
 struct FeatureJob {
-  const Labelling& labelling;
+  const PermutationScheme& labelling;
   const FeatureMatrix& matrix;
   std::span<const Eight> observed;  ///< each tile's keys
   bool by_rank;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <mutex>
 
+#include "engine/distribute.hpp"
 #include "engine/gpu/group_sums.hpp"
-#include "engine/spread.hpp"
 
 namespace restrap {
 
@@ -38,18 +38,19 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
     const std::lock_guard lock(mutex);
     for (size_t i = 0; i < own.size(); ++i) tails[i].add(own[i]);  // whole numbers, in any order
   };
-  if (workers.gpu() != nullptr && !visit.summed.features.empty()) {
+  if (workers.gpu() != nullptr && !visit.summed.summands.empty()) {
     on_gpu.emplace(visit.labelling, key, count, visit.summed, workers);
     while ((window = on_gpu->next()).size() > 0)
       workers.for_each((window.size() + per_job - 1) / per_job, false, job);
     return tails;
   }
-  spread(workers, (batches + per_job - 1) / per_job, visit.labelling.labels.size() > 100'000,
-         std::move(job), [&](Range jobs, Transfer& transfer) {
-           for (Tails& each : tails)
-             transfer.total(each, [](Tails& sum, const Tails& share) { sum.add(share); });
-           for (const auto values : kept) transfer.items(items_of(jobs, per_job * kLanes, values));
-         });
+  distribute(workers, (batches + per_job - 1) / per_job, visit.labelling.labels.size() > 100'000,
+             std::move(job), [&](Range jobs, Transfer& transfer) {
+               for (Tails& each : tails)
+                 transfer.total(each, [](Tails& sum, const Tails& share) { sum.add(share); });
+               for (const auto values : kept)
+                 transfer.items(items_of(jobs, per_job * kLanes, values));
+             });
   return tails;
 }
 

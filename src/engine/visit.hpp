@@ -4,9 +4,9 @@
 #include <optional>
 #include <vector>
 
+#include "design/permutations/arrangements.hpp"
 #include "engine/workers.hpp"
 #include "inference/p_values.hpp"
-#include "scheme/arrangements.hpp"
 
 namespace restrap {
 
@@ -15,10 +15,10 @@ using BatchStatistics = std::function<void(Arrangements&, std::span<LaneValues>)
 
 /// Statistics to count over the arrangements of a labelling.
 struct Visit {
-  const Labelling& labelling;
+  const PermutationScheme& labelling;
   BatchStatistics statistics;
   std::vector<Observed> observed;  ///< for each statistic whose tails are counted
-  const GroupFeatures& summed;     ///< all that they read, if there is a GPU
+  const GroupSummands& summed;     ///< all that they read, if there is a GPU
   double nanoseconds;              ///< their rough cost for one arrangement
 };
 

@@ -8,8 +8,8 @@
 #include <system_error>
 #include <vector>
 
-#include "engine/spread.hpp"
-#include "gpu/gpu.hpp"
+#include "engine/distribute.hpp"
+#include "engine/gpu/device/gpu.hpp"
 #include "restrap/internal/system.hpp"
 
 namespace restrap {
@@ -82,7 +82,7 @@ void Workers::note_shortcut(std::string_view work) const {
 }
 
 void Workers::for_each(size_t count, bool is_long, const Job& job) const {
-  const Unspread here;  // which thread gets which job is left to chance
+  const Undistributed here;  // which thread gets which job is left to chance
   const Checkpoints checkpoints(progress_);
   const Job own = job;
   size_t done = 0;

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string_view>
 
-#include "support/progress.hpp"
+#include "base/support/progress.hpp"
 
 namespace restrap {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/reductions.hpp"
-#include "kernel/sort.hpp"
-#include "statistic/ranks.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/simd/sort.hpp"
+#include "statistic/leaves/ranks.hpp"
 
 namespace restrap {
 

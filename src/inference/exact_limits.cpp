@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "random/probability.hpp"
+#include "base/random/probability.hpp"
 
 namespace restrap {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "kernel/reductions.hpp"
-#include "kernel/sort.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/simd/sort.hpp"
 
 namespace restrap {
 namespace {

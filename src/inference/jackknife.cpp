@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/reductions.hpp"
+#include "base/simd/reductions.hpp"
 #include "statistic/variable.hpp"
 
 namespace restrap {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "random/probability.hpp"
+#include "base/random/probability.hpp"
 
 namespace restrap {
 namespace {

@@ -2,9 +2,9 @@
 #include <array>
 #include <cmath>
 
+#include "base/random/probability.hpp"
+#include "base/simd/sort.hpp"
 #include "inference/sum_distribution.hpp"
-#include "kernel/sort.hpp"
-#include "random/probability.hpp"
 
 namespace restrap {
 namespace {

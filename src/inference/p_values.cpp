@@ -3,8 +3,8 @@
 #include <cmath>
 #include <limits>
 
-#include "kernel/sort.hpp"
-#include "kernel/tails.hpp"
+#include "base/simd/sort.hpp"
+#include "base/simd/tails.hpp"
 
 namespace restrap {
 namespace {

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <vector>
 
-#include "kernel/arithmetic.hpp"
-#include "kernel/reductions.hpp"
+#include "base/simd/arithmetic.hpp"
+#include "base/simd/reductions.hpp"
 
 namespace restrap {
 namespace {

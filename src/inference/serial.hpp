@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "scheme/design.hpp"
+#include "design/design.hpp"
 
 // Each takes a series of influence values that has been centred on 0.
 namespace restrap {

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
+#include "base/support/progress.hpp"
 #include "inference/p_values.hpp"
-#include "support/progress.hpp"
 
 // The exact distribution of a sum of scores drawn from urns, without visiting every arrangement.
 namespace restrap {

@@ -2,10 +2,10 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/simd/arithmetic.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/simd/sort.hpp"
 #include "inference/sum_distribution.hpp"
-#include "kernel/arithmetic.hpp"
-#include "kernel/reductions.hpp"
-#include "kernel/sort.hpp"
 
 namespace restrap {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "base/support/text.hpp"
 #include "restrap/internal/fail.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "scheme/design.hpp"
+#include "design/design.hpp"
 
 // What there is to say of a design.
 namespace restrap {

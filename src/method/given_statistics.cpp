@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "design/permutations/index_draws.hpp"
+#include "engine/routes/observed.hpp"
 #include "inference/p_values.hpp"
-#include "method/comparison.hpp"
-#include "procedure/bootstrap.hpp"
-#include "route/observed.hpp"
-#include "scheme/index_draws.hpp"
+#include "method/bootstrap/bootstrap.hpp"
+#include "method/policy/comparison.hpp"
 
 namespace restrap {
 

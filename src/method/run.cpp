@@ -4,11 +4,11 @@
 #include <map>
 #include <numeric>
 
-#include "engine/spread.hpp"
-#include "gpu/gpu.hpp"
+#include "engine/distribute.hpp"
+#include "engine/gpu/device/gpu.hpp"
 #include "restrap/internal/fail.hpp"
 
-#include "support/text.hpp"
+#include "base/support/text.hpp"
 
 namespace restrap {
 Run::Run(std::string_view verb, Settings checked, std::function<void(double)> show_progress,
@@ -38,7 +38,7 @@ void Run::add_results(const std::vector<size_t>& rows, const Task& task) {
       task(index, workers, record.results[first + index], warnings[index]);
     }
   }
-  spread_nested(workers, small.size(), [&](size_t i) {
+  distribute_nested(workers, small.size(), [&](size_t i) {
     task(small[i], workers.alone(), record.results[first + small[i]], warnings[small[i]]);
   });
   for (const Warnings& some : warnings) {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "base/random/key.hpp"
 #include "engine/workers.hpp"
 #include "method/settings.hpp"
-#include "random/key.hpp"
 #include "restrap/record.hpp"
 
 namespace restrap {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "method/facts.hpp"
+#include "method/policy/facts.hpp"
 
 // The options, checked and with their defaults filled in. It is all that a method sees of them.
 namespace restrap {

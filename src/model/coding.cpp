@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "kernel/reductions.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/support/text.hpp"
 #include "restrap/internal/fail.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 namespace {

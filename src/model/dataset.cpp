@@ -1,9 +1,9 @@
 #include "model/dataset.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "kernel/reductions.hpp"
-#include "support/text.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/support/text.hpp"
 
 namespace restrap {
 

@@ -3,8 +3,9 @@
 #include <span>
 #include <string>
 #include <vector>
+#include "data/response.hpp"
 
-#include "model/algebra.hpp"
+#include "base/linalg/algebra.hpp"
 #include "restrap/error.hpp"
 
 namespace restrap {
@@ -19,16 +20,6 @@ struct Features {
 
   /// Whether each column is one of those.
   std::vector<bool> indicators() const;
-};
-
-/// What is to be predicted.
-struct Response {
-  Vector values;       ///< numbers, or classes from 0; of two, 1 is the positive one
-  size_t classes = 0;  ///< 0 for numbers
-
-  Response at(std::span<const Row> rows) const;
-  /// Takes the mean from numbers, and returns it. Classes stay as they are, and give 0.
-  double centre();
 };
 
 /// Why a model has no fit, and the columns that are to blame.

@@ -1,6 +1,6 @@
 #include "model/pipeline.hpp"
 
-#include "kernel/reductions.hpp"
+#include "base/simd/reductions.hpp"
 #include "model/fits.hpp"
 #include "model/preparation.hpp"
 

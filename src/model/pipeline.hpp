@@ -1,9 +1,10 @@
 #pragma once
 
 #include <optional>
+#include "model/dataset.hpp"
 
+#include "base/support/progress.hpp"
 #include "model/predictor.hpp"
-#include "support/progress.hpp"
 
 namespace restrap {
 

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "model/folds.hpp"
+#include "design/folds/folds.hpp"
 #include "restrap/learner.hpp"
 
 namespace restrap {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "kernel/row_passes.hpp"
-#include "model/factorisations.hpp"
-#include "model/least_squares.hpp"
+#include "base/linalg/factorisations.hpp"
+#include "base/linalg/row_passes.hpp"
+#include "model/linear/least_squares.hpp"
 
 namespace restrap {
 namespace {
@@ -39,18 +39,19 @@ Matrix with_intercept(Matrix x) {
 
 }  // namespace
 
-ColumnSpreads::ColumnSpreads(const Matrix& x, RowList rows)
-    : ColumnSpreads(x, rows, x[rows[0]].data()) {}
+ColumnVariances::ColumnVariances(const Matrix& x, RowList rows)
+    : ColumnVariances(x, rows, x[rows[0]].data()) {}
 
-ColumnSpreads::ColumnSpreads(const Matrix& x) : ColumnSpreads(x, RowList::all_of(x), nullptr) {}
+ColumnVariances::ColumnVariances(const Matrix& x)
+    : ColumnVariances(x, RowList::all_of(x), nullptr) {}
 
-ColumnSpreads::ColumnSpreads(const Matrix& x, RowList rows, const double* origin)
+ColumnVariances::ColumnVariances(const Matrix& x, RowList rows, const double* origin)
     : x_(&x), origin_(origin), rows_(static_cast<double>(rows.size())), sums_(2, x.columns()) {
   add_column_sums(x, rows, origin, {}, sums_);
 }
 
-std::optional<ColumnSpreads> ColumnSpreads::without(RowList held) const {
-  ColumnSpreads rest(*x_, held, origin_);
+std::optional<ColumnVariances> ColumnVariances::without(RowList held) const {
+  ColumnVariances rest(*x_, held, origin_);
   rest.rows_ = rows_ - rest.rows_;
   std::ranges::transform(sums_.cells(2), rest.sums_.cells(), rest.sums_.data(), std::minus());
   for (size_t j = 1; j < sums_.columns(); ++j) {
@@ -60,7 +61,7 @@ std::optional<ColumnSpreads> ColumnSpreads::without(RowList held) const {
 }
 
 Scaling::Scaling(const Matrix& x, RowList rows) : centres(1, x.columns()), factors(centres) {
-  const ColumnSpreads spreads(x, rows);
+  const ColumnVariances spreads(x, rows);
   factors[0][0] = 1;
   for (size_t j = 1; j < x.columns(); ++j) {
     centres[0][j] = spreads.mean(j);

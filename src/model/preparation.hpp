@@ -6,14 +6,14 @@
 namespace restrap {
 
 /// The means and variances, with divisor n, of x's columns over some rows.
-class ColumnSpreads {
+class ColumnVariances {
  public:
-  ColumnSpreads(const Matrix& x, RowList rows);
+  ColumnVariances(const Matrix& x, RowList rows);
   /// Over all rows of features that are measured from their origins.
-  explicit ColumnSpreads(const Matrix& x);
+  explicit ColumnVariances(const Matrix& x);
 
   /// Those of the other rows, unless taking these away would leave little but rounding.
-  std::optional<ColumnSpreads> without(RowList held) const;
+  std::optional<ColumnVariances> without(RowList held) const;
   double mean(size_t column) const {
     return (origin_ != nullptr ? origin_[column] : 0) + sums_[0][column] / rows_;
   }
@@ -23,7 +23,7 @@ class ColumnSpreads {
   }
 
  private:
-  ColumnSpreads(const Matrix& x, RowList rows, const double* origin);
+  ColumnVariances(const Matrix& x, RowList rows, const double* origin);
 
   const Matrix* x_;
   const double* origin_;  ///< one of the rows, or none

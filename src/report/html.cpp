@@ -1,10 +1,10 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/support/text.hpp"
 #include "report/html_tables.hpp"
 #include "report/markup.hpp"
 #include "report/notes.hpp"
 #include "restrap/report.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 namespace {

@@ -1,16 +1,16 @@
 #include "report/html_tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/support/text.hpp"
 #include "report/digits.hpp"
 #include "report/markup.hpp"
 #include "report/phrases.hpp"
 #include "report/ranking.hpp"
-#include "report/text_layout.hpp"
-#include "support/text.hpp"
+#include "report/text/text_layout.hpp"
 
 namespace restrap {
 namespace {

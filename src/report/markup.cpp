@@ -1,8 +1,8 @@
 #include "report/markup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "support/text.hpp"
+#include "base/support/text.hpp"
 
 namespace restrap {
 

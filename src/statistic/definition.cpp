@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formula/classes.hpp"
-#include "formula/row_values.hpp"
+#include "base/support/text.hpp"
+#include "data/formula/classes.hpp"
+#include "data/formula/row_values.hpp"
+#include "data/table/column_builder.hpp"
 #include "restrap/internal/fail.hpp"
-#include "statistic/callback_leaf.hpp"
-#include "support/text.hpp"
-#include "table/column_builder.hpp"
+#include "statistic/leaves/callback_leaf.hpp"
 
 namespace restrap {
 namespace {

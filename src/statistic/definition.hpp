@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "formula/syntax.hpp"
+#include "data/formula/syntax.hpp"
+#include "data/table/table.hpp"
 #include "restrap/statistic.hpp"
 #include "statistic/identities.hpp"
 #include "statistic/metric_inputs.hpp"
-#include "table/table.hpp"
 
 namespace restrap {
 

@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "kernel/lanes.hpp"
-#include "scheme/covariance.hpp"
+#include "base/simd/lanes.hpp"
+#include "design/schemes/covariance.hpp"
 #include "statistic/plan.hpp"
 
 namespace restrap {

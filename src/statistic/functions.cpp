@@ -4,7 +4,7 @@
 #include <string_view>
 #include <unordered_map>
 
-#include "statistic/callback_leaf.hpp"
+#include "statistic/leaves/callback_leaf.hpp"
 
 namespace restrap {
 namespace {

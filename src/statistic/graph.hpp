@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "kernel/arithmetic.hpp"
+#include "base/simd/arithmetic.hpp"
 
 namespace restrap {
 

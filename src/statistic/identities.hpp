@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "formula/syntax.hpp"
+#include "data/formula/syntax.hpp"
 #include "statistic/aggregate.hpp"
 
 // Formulas that are one aggregate in disguise, such as sum(x) / count(x) or 100 * sqrt(var(x)).

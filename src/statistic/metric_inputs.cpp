@@ -4,10 +4,10 @@
 #include <cmath>
 #include <unordered_map>
 
-#include "formula/classes.hpp"
-#include "formula/row_values.hpp"
+#include "base/support/text.hpp"
+#include "data/formula/classes.hpp"
+#include "data/formula/row_values.hpp"
 #include "restrap/internal/fail.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 namespace {

@@ -3,9 +3,9 @@
 #include <functional>
 #include <string>
 
-#include "formula/syntax.hpp"
+#include "data/formula/syntax.hpp"
+#include "data/table/table.hpp"
 #include "statistic/metric.hpp"
-#include "table/table.hpp"
 
 // The two arguments of a metric in a formula, read as the metric takes them.
 namespace restrap {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "statistic/masked_leaf.hpp"
-#include "statistic/quantile_leaf.hpp"
-#include "statistic/stratified_leaf.hpp"
-#include "statistic/sum_leaf.hpp"
-#include "statistic/weighted_quantile.hpp"
+#include "statistic/leaves/masked_leaf.hpp"
+#include "statistic/leaves/quantile_leaf.hpp"
+#include "statistic/leaves/stratified_leaf.hpp"
+#include "statistic/leaves/sum_leaf.hpp"
+#include "statistic/leaves/weighted_quantile.hpp"
 
 namespace restrap {
 
@@ -35,16 +35,16 @@ void Part::weigh_by(const Variable& weights) {
 }
 
 Term Part::sum(std::initializer_list<std::reference_wrapper<const Scaled>> factors) {
-  Feature feature;
-  for (const Scaled& factor : factors) feature.push_back(factor.values.data());
-  if (weights_ != nullptr) feature.push_back(weights_->values().data());
+  Summand summand;
+  for (const Scaled& factor : factors) summand.push_back(factor.values.data());
+  if (weights_ != nullptr) summand.push_back(weights_->values().data());
   for (size_t index = 0; index < size(); ++index) {
     const auto* known = dynamic_cast<const SumLeaf*>(&leaf(index));
-    if (known != nullptr && std::ranges::is_permutation(known->feature(), feature)) {
+    if (known != nullptr && std::ranges::is_permutation(known->summand(), summand)) {
       return term(index);
     }
   }
-  return keep(std::make_unique<SumLeaf>(std::move(feature)));
+  return keep(std::make_unique<SumLeaf>(std::move(summand)));
 }
 
 Term Part::quantile(const Variable& variable, double probability) {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "statistic/graph.hpp"
-#include "statistic/leaf.hpp"
+#include "statistic/leaves/leaf.hpp"
 #include "statistic/variable.hpp"
 
 namespace restrap {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernel/arithmetic.hpp"
+#include "base/simd/arithmetic.hpp"
 #include "restrap/internal/values.hpp"
 
 namespace restrap {

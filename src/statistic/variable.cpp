@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/reductions.hpp"
-#include "kernel/sort.hpp"
-#include "support/decimals.hpp"
+#include "base/simd/reductions.hpp"
+#include "base/simd/sort.hpp"
+#include "base/support/decimals.hpp"
 
 namespace restrap {
 namespace {

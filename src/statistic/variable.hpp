@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "scheme/design.hpp"
-#include "support/lazy.hpp"
+#include "base/support/lazy.hpp"
+#include "design/design.hpp"
 
 namespace restrap {
 

@@ -1,7 +1,7 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/support/text.hpp"
 #include "restrap/verbs.hpp"
-#include "support/text.hpp"
 #include "verb/each_group.hpp"
 
 namespace restrap {

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <deque>
 
+#include "base/support/text.hpp"
+#include "method/test_record.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "support/text.hpp"
-#include "verb/long_form.hpp"
-#include "verb/repeated_units.hpp"
-#include "verb/test_record.hpp"
+#include "verb/input/long_form.hpp"
+#include "verb/input/repeated_units.hpp"
 #include "verb/two_sides.hpp"
 
 namespace restrap {

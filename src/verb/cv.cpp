@@ -2,12 +2,12 @@
 #include <cmath>
 #include <map>
 
+#include "base/support/text.hpp"
+#include "data/table/column_builder.hpp"
 #include "model/pipeline.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "support/text.hpp"
-#include "table/column_builder.hpp"
-#include "verb/validator.hpp"
+#include "verb/validator/validator.hpp"
 
 namespace restrap {
 namespace {

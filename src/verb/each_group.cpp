@@ -1,11 +1,11 @@
 #include "verb/each_group.hpp"
 
+#include "base/support/text.hpp"
+#include "method/analysis.hpp"
+#include "method/cautions.hpp"
 #include "restrap/internal/fail.hpp"
-#include "support/text.hpp"
-#include "verb/analysis.hpp"
-#include "verb/cautions.hpp"
-#include "verb/repeated_units.hpp"
-#include "verb/row_order.hpp"
+#include "verb/input/repeated_units.hpp"
+#include "verb/input/row_order.hpp"
 
 namespace restrap {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "method/question.hpp"
-#include "verb/settings.hpp"
-#include "verb/study.hpp"
+#include "method/policy/question.hpp"
+#include "verb/input/study.hpp"
+#include "verb/options/settings.hpp"
 
 namespace restrap {
 

@@ -1,18 +1,18 @@
-#include "table/features.hpp"
+#include "data/table/features.hpp"
 
 #include <algorithm>
 #include <cmath>
 
-#include "procedure/many_tests.hpp"
-#include "procedure/scores.hpp"
+#include "method/permutation/many_tests.hpp"
+#include "method/permutation/scores.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
 
-#include "support/text.hpp"
-#include "verb/depth.hpp"
-#include "verb/layout.hpp"
-#include "verb/sample_sheet.hpp"
-#include "verb/test_record.hpp"
+#include "base/support/text.hpp"
+#include "method/test_record.hpp"
+#include "verb/input/depth.hpp"
+#include "verb/input/layout.hpp"
+#include "verb/input/sample_sheet.hpp"
 
 namespace restrap {
 namespace {
@@ -25,9 +25,9 @@ class SampleValues {
     for (const Row row : samples.rows) columns_.push_back(table.samples[row].data());
   }
 
-  Labelling labelling() const {
+  PermutationScheme labelling() const {
     return samples_.are_pairs
-               ? Labelling{std::vector<uint32_t>(columns_.size() / 2, 1), {}, 2, true}
+               ? PermutationScheme{std::vector<uint32_t>(columns_.size() / 2, 1), {}, 2, true}
                : samples_.labelling;
   }
 
@@ -62,7 +62,7 @@ std::string statistic_name(const Samples& samples, bool by_rank) {
 }
 
 // How many arrangements give each value of the statistic, by swapping groups of equal size.
-double symmetries(const Labelling& labelling, const Test& test) {
+double symmetries(const PermutationScheme& labelling, const Test& test) {
   if (labelling.groups == 2 && test.alternative != "two-sided") return 1;
   for (const Range stratum : labelling.strata) {
     std::vector<size_t> sizes(labelling.groups);
@@ -73,7 +73,7 @@ double symmetries(const Labelling& labelling, const Test& test) {
   return std::tgamma(static_cast<double>(labelling.groups) + 1);
 }
 
-void warn_of_features(std::span<const FeatureOutcome> outcomes, const Labelling& labelling,
+void warn_of_features(std::span<const FeatureOutcome> outcomes, const PermutationScheme& labelling,
                       const Count& count, Job& job) {
   const size_t units = labelling.labels.size();
   const std::vector<Result>& results = job.record.results;

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/support/text.hpp"
+#include "engine/routes/observed.hpp"
+#include "method/estimation.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "route/observed.hpp"
-#include "support/text.hpp"
 #include "verb/each_group.hpp"
-#include "verb/estimation.hpp"
 
 namespace restrap {
 namespace {

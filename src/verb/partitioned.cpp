@@ -1,22 +1,22 @@
-#include "procedure/merged_sums.hpp"
-#include "verb/compare_settings.hpp"
-#include "verb/job.hpp"
-#include "verb/partition_plan.hpp"
+#include "method/bootstrap/merged_sums.hpp"
+#include "method/partition_plan.hpp"
+#include "verb/options/compare_settings.hpp"
+#include "verb/options/job.hpp"
 
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "procedure/bootstrap_test.hpp"
+#include "base/support/text.hpp"
+#include "engine/routes/observed.hpp"
+#include "method/analysis.hpp"
+#include "method/bootstrap/bootstrap_test.hpp"
+#include "method/cautions.hpp"
+#include "method/interval_record.hpp"
+#include "method/test_record.hpp"
 #include "restrap/internal/fail.hpp"
-#include "route/observed.hpp"
-#include "support/text.hpp"
-#include "verb/analysis.hpp"
-#include "verb/cautions.hpp"
-#include "verb/interval_record.hpp"
-#include "verb/layout.hpp"
-#include "verb/reference.hpp"
-#include "verb/test_record.hpp"
+#include "verb/input/layout.hpp"
+#include "verb/input/reference.hpp"
 
 namespace restrap {
 namespace {
@@ -192,7 +192,7 @@ void Partitioned::add_sums(const PartitionedSubject& subject, const PartitionSum
   for (size_t part = 0; part < parts.size(); ++part) {
     outlines.push_back(outline(parts.size() == 1 ? result.n : subject.rows[part], parts[part],
                                !options_.cluster.empty()));
-    merged.push_back({plan.sums(part).features(), parts[part], plan.groups_of_leaves(part)});
+    merged.push_back({plan.sums(part).summands(), parts[part], plan.groups_of_leaves(part)});
     df = std::min(df, outlines.back().design.degrees_of_freedom());
   }
   const Plan sizes(std::move(outlines), [](Parts& all) { return all[0].count(); });

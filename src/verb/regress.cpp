@@ -1,13 +1,13 @@
 #include <algorithm>
 
+#include "base/support/text.hpp"
+#include "method/regression/coefficient_methods.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
 #include "statistic/reshape.hpp"
-#include "support/text.hpp"
-#include "verb/coefficient_methods.hpp"
-#include "verb/model_data.hpp"
-#include "verb/repeated_units.hpp"
-#include "verb/row_order.hpp"
+#include "verb/input/model_data.hpp"
+#include "verb/input/repeated_units.hpp"
+#include "verb/input/row_order.hpp"
 
 namespace restrap {
 namespace {

@@ -1,18 +1,18 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/spread.hpp"
+#include "base/support/text.hpp"
+#include "data/table/column_builder.hpp"
+#include "engine/distribute.hpp"
+#include "engine/routes/observed.hpp"
+#include "method/analysis.hpp"
+#include "method/simulation/population.hpp"
+#include "method/simulation/simulation_tally.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/verbs.hpp"
-#include "route/observed.hpp"
 #include "statistic/reshape.hpp"
-#include "support/text.hpp"
-#include "table/column_builder.hpp"
-#include "verb/analysis.hpp"
-#include "verb/compare_settings.hpp"
-#include "verb/population.hpp"
-#include "verb/simulation_tally.hpp"
-#include "verb/study.hpp"
+#include "verb/input/study.hpp"
+#include "verb/options/compare_settings.hpp"
 
 namespace restrap {
 namespace {
@@ -176,8 +176,8 @@ void Simulation::add(const Definition& definition, std::span<const Source> sourc
     Warnings warnings;
     if (analyse(definition, std::move(arms), key, own, warnings)) tally.add(own, warnings);
   };
-  restrap::spread(job.workers, datasets_, true, try_one,
-                  [&](Range /*datasets*/, Transfer& transfer) { tally.exchange(transfer); });
+  restrap::distribute(job.workers, datasets_, true, try_one,
+                      [&](Range /*datasets*/, Transfer& transfer) { tally.exchange(transfer); });
   result.undefined = datasets_ - static_cast<uint64_t>(tally.trials());
   if (result.undefined > 0) {
     job.record.warnings.push_back(

@@ -1,9 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "base/support/text.hpp"
+#include "method/test_record.hpp"
 #include "restrap/verbs.hpp"
-#include "support/text.hpp"
 #include "verb/each_group.hpp"
-#include "verb/test_record.hpp"
 
 namespace restrap {
 

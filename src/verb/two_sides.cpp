@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/support/text.hpp"
+#include "engine/routes/observed.hpp"
 #include "restrap/internal/fail.hpp"
-#include "route/observed.hpp"
-#include "statistic/ranks.hpp"
-#include "support/text.hpp"
-#include "verb/repeated_units.hpp"
-#include "verb/row_order.hpp"
+#include "statistic/leaves/ranks.hpp"
+#include "verb/input/repeated_units.hpp"
+#include "verb/input/row_order.hpp"
 
 namespace restrap {
 namespace {

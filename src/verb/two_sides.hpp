@@ -1,8 +1,8 @@
 #pragma once
 
-#include "verb/analysis.hpp"
-#include "verb/compare_settings.hpp"
-#include "verb/matching.hpp"
+#include "method/analysis.hpp"
+#include "verb/input/matching.hpp"
+#include "verb/options/compare_settings.hpp"
 
 namespace restrap {
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/wait.h>
 
 #include <cstdlib>
@@ -6,7 +6,7 @@
 
 #include "helpers/assertions.hpp"
 #include "helpers/command.hpp"
-#include "table/packing.hpp"
+#include "io/packing.hpp"
 
 namespace restrap::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/replicates.hpp"
+#include "engine/resample.hpp"
 #include "helpers/samples.hpp"
 #include "statistic/definition.hpp"
 

@@ -7,7 +7,7 @@
 #include <map>
 #include <new>
 
-#include "gpu/kernels.hpp"
+#include "engine/gpu/device/kernels.hpp"
 
 namespace restrap::testing {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <memory>
 
-#include "gpu/gpu.hpp"
+#include "engine/gpu/device/gpu.hpp"
 
 namespace restrap::testing {
 

@@ -1,5 +1,5 @@
 // The tables themselves, with no data.
-#include "method/policy.hpp"
+#include "method/policy/policy.hpp"
 
 #include "helpers/assertions.hpp"
 #include "statistic/definition.hpp"

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/linalg/products.hpp"
 #include "helpers/assertions.hpp"
 #include "helpers/plain_fits.hpp"
-#include "kernel/products.hpp"
-#include "model/lasso.hpp"
+#include "model/linear/lasso.hpp"
 #include "model/preparation.hpp"
 #include "restrap/restrap.hpp"
 

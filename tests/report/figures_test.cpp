@@ -3,11 +3,11 @@
 #include <cmath>
 #include <regex>
 
+#include "base/support/text.hpp"
 #include "helpers/assertions.hpp"
 #include "helpers/command.hpp"
 #include "report/figure/axis.hpp"
 #include "restrap/restrap.hpp"
-#include "support/text.hpp"
 
 namespace restrap::testing {
 namespace {

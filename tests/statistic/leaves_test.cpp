@@ -1,11 +1,11 @@
 #include <algorithm>
 
+#include "design/schemes/draws.hpp"
 #include "helpers/assertions.hpp"
 #include "helpers/bound_formula.hpp"
 #include "helpers/textbook.hpp"
-#include "scheme/scheme.hpp"
-#include "statistic/quantile_spread.hpp"
-#include "statistic/ranked_leaf.hpp"
+#include "statistic/leaves/quantile_variance.hpp"
+#include "statistic/leaves/ranked_leaf.hpp"
 
 namespace restrap::testing {
 namespace {
@@ -132,7 +132,7 @@ TEST(AggregateLeaves, LeavingOutAClusterMatchesRecomputing) {
 
 double exact_variance(Numbers values, double q) {
   std::sort(values.begin(), values.end());
-  const QuantileSpread spread(q, values.size());
+  const QuantileVariance spread(q, values.size());
   const auto rank = static_cast<size_t>(q * (values.size() - 1.0));
   return spread.variance(std::span(values).subspan(rank - spread.lead(), spread.width()));
 }

@@ -1,11 +1,11 @@
 // Verbs on data that a double, or a plain reading, would get wrong.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 
 #include "helpers/assertions.hpp"
+#include "io/reading.hpp"
 #include "restrap/restrap.hpp"
-#include "table/reading.hpp"
 
 namespace restrap::testing {
 namespace {

@@ -1,4 +1,4 @@
-#include "verb/reference.hpp"
+#include "verb/input/reference.hpp"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "helpers/assertions.hpp"
 #include "helpers/textbook.hpp"
 #include "restrap/restrap.hpp"
-#include "verb/table_clues.hpp"
+#include "verb/input/table_clues.hpp"
 
 namespace restrap::testing {
 namespace {

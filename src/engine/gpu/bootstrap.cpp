@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/gpu/device/kernels.hpp"
 #include "engine/gpu/sums.hpp"
-#include "gpu/kernels.hpp"
-#include "route/sums.hpp"
+#include "engine/routes/sums.hpp"
 
 namespace restrap {
 
@@ -15,7 +15,7 @@ class GpuBootstrap::OfPart {
       : plan_(std::move(plan)),
         workers_(workers),
         rows_per_unit_(static_cast<double>(design.rows) / static_cast<double>(design.units())),
-        sums_(plan_->features(), cut(design), design.strata.size(), room, workers),
+        sums_(plan_->summands(), cut(design), design.strata.size(), room, workers),
         draws_there_(*workers.gpu()),
         wanted_there_(*workers.gpu()),
         short_by_(*workers.gpu()),
@@ -103,14 +103,14 @@ GpuBootstrap::GpuBootstrap(const Plan& plan, const Key& key, size_t batches, boo
     : batches_(batches) {
   const auto choose = [&](const PartJob& job) -> Route {
     const auto sums = BootstrapSums::of(job);
-    if (!sums || sums->features().empty()) {
+    if (!sums || sums->summands().empty()) {
       workers.note_shortcut("the bootstrap of data with few distinct rows");
       return fastest_route(job);
     }
     const OfPart& part = *parts_.emplace_back(std::make_unique<OfPart>(
         job.part.design(), sums, workers.gpu()->room() / plan.parts().size(), workers));
     return [&part, sums](Batch batch, Evaluator& evaluator) {
-      const size_t width = sums->features().size();
+      const size_t width = sums->summands().size();
       for (size_t stratum = 0; stratum < sums->strata().size(); ++stratum)
         sums->add_stratum(stratum, part.sums().of(batch.index).subspan(stratum * width, width),
                           evaluator);

@@ -3,8 +3,8 @@
 #include <memory>
 #include <vector>
 
+#include "engine/routes/route.hpp"
 #include "engine/workers.hpp"
-#include "route/route.hpp"
 
 namespace restrap {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/gpu/device/kernels.hpp"
 #include "engine/gpu/labels.hpp"
-#include "gpu/kernels.hpp"
 
 namespace restrap {
 namespace {

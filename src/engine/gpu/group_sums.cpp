@@ -1,7 +1,7 @@
 #include "engine/gpu/group_sums.hpp"
 
-#include "gpu/kernels.hpp"
-#include "scheme/chunks.hpp"
+#include "design/schemes/chunks.hpp"
+#include "engine/gpu/device/kernels.hpp"
 
 namespace restrap {
 namespace {
@@ -20,12 +20,12 @@ std::vector<gpu::Piece> pieces_of(size_t units, size_t groups) {
 
 }  // namespace
 
-GpuGroupSums::GpuGroupSums(const Labelling& labelling, const std::optional<Key>& key,
-                           uint64_t count, const GroupFeatures& summed, const Workers& workers)
+GpuGroupSums::GpuGroupSums(const PermutationScheme& labelling, const std::optional<Key>& key,
+                           uint64_t count, const GroupSummands& summed, const Workers& workers)
     : gpu_(*workers.gpu()),
       first_group_(summed.first_group),
       labels_(labelling, key, count, gpu_),
-      sums_(summed.features, pieces_of(labelling.labels.size(), labelling.groups - first_group_),
+      sums_(summed.summands, pieces_of(labelling.labels.size(), labelling.groups - first_group_),
             labelling.groups - first_group_, gpu_.room() / 2, workers) {}
 
 Range GpuGroupSums::next() {

@@ -8,8 +8,8 @@ namespace restrap {
 /// The groups' sums under each arrangement, from the GPU, a window of batches at a time.
 class GpuGroupSums {
  public:
-  GpuGroupSums(const Labelling& labelling, const std::optional<Key>& key, uint64_t count,
-               const GroupFeatures& summed, const Workers& workers);
+  GpuGroupSums(const PermutationScheme& labelling, const std::optional<Key>& key, uint64_t count,
+               const GroupSummands& summed, const Workers& workers);
 
   /// Sums the next window. After the last, it is empty.
   Range next();

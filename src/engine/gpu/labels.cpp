@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "gpu/kernels.hpp"
+#include "engine/gpu/device/kernels.hpp"
 
 namespace restrap {
 
-GpuLabels::GpuLabels(const Labelling& labelling, const std::optional<Key>& key, uint64_t count,
-                     Gpu& gpu)
+GpuLabels::GpuLabels(const PermutationScheme& labelling, const std::optional<Key>& key,
+                     uint64_t count, Gpu& gpu)
     : draws_(labelling),
       is_random_(key.has_value()),
       count_(count),

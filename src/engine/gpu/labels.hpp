@@ -2,10 +2,10 @@
 
 #include <optional>
 
-#include "gpu/gpu.hpp"
-#include "gpu/label_kernels.hpp"
-#include "scheme/arrangements.hpp"
-#include "scheme/label_draws.hpp"
+#include "design/permutations/arrangements.hpp"
+#include "design/permutations/label_draws.hpp"
+#include "engine/gpu/device/gpu.hpp"
+#include "engine/gpu/device/label_kernels.hpp"
 
 namespace restrap {
 
@@ -13,7 +13,8 @@ namespace restrap {
 class GpuLabels {
  public:
   /// The first `count` arrangements, as `Arrangements` gives them.
-  GpuLabels(const Labelling& labelling, const std::optional<Key>& key, uint64_t count, Gpu& gpu);
+  GpuLabels(const PermutationScheme& labelling, const std::optional<Key>& key, uint64_t count,
+            Gpu& gpu);
 
   /// Makes the next window, of at most so many batches and bytes, or of one batch. After the last,
   /// it is empty.
@@ -31,7 +32,7 @@ class GpuLabels {
   GpuArray<Members> planes_;
   GpuArray<LaneTotals> held_;
   GpuArray<uint32_t> labels_;
-  GpuArray<Units> small_;
+  GpuArray<UnitRange> small_;
   GpuArray<LargeStratum> large_;
   GpuArray<StratumPiece> pieces_;
   GpuArray<Share> shares_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "gpu/kernels.hpp"
+#include "engine/gpu/device/kernels.hpp"
 
 namespace restrap {
 namespace {
@@ -13,16 +13,16 @@ constexpr size_t kMostTotalsBytes = 16 << 20U;
 
 }  // namespace
 
-// A quarter of the room each goes to the totals, the cells, the pieces and the features.
-GpuSums::GpuSums(std::span<const Feature> features, std::vector<gpu::Piece> pieces, size_t slots,
+// A quarter of the room each goes to the totals, the cells, the pieces and the summands.
+GpuSums::GpuSums(std::span<const Summand> summands, std::vector<gpu::Piece> pieces, size_t slots,
                  size_t room, const Workers& workers)
-    : features_(features),
+    : summands_(summands),
       pieces_(std::move(pieces)),
       slots_(slots),
       room_(room / 4),
       workers_(workers),
       pieces_there_(*workers.gpu()),
-      features_there_(*workers.gpu()),
+      summands_there_(*workers.gpu()),
       sums_there_(*workers.gpu()),
       totals_there_(*workers.gpu()) {}
 
@@ -57,7 +57,7 @@ void GpuSums::load(Range slab) {
     std::array<std::array<double, kTile>, 2> columns;
     for (size_t pair = 0; pair < pairs(); ++pair) {
       for (size_t half = 0; half < 2; ++half) {  // an odd one out goes twice
-        feature_values(features_[std::min(2 * pair + half, features_.size() - 1)],
+        summand_values(summands_[std::min(2 * pair + half, summands_.size() - 1)],
                        first + tile * kTile, 1, {columns[half].data(), size});
       }
       for (size_t i = 0; i < size; ++i)
@@ -69,7 +69,7 @@ void GpuSums::load(Range slab) {
   grid_.first_unit = first;
   grid_.units = units;
   grid_.pairs = pairs();
-  grid_.features = features_there_.upload({values.get(), pairs() * units});
+  grid_.summands = summands_there_.upload({values.get(), pairs() * units});
 }
 
 void GpuSums::sum(Range batches, const Weigh& weigh) {
@@ -83,8 +83,8 @@ void GpuSums::sum(Range batches, const Weigh& weigh) {
     load(slab);
     grid_.sums = sums_there_.resize(grid_.cells());
     weigh(grid_, slab);
-    workers_.gpu()->run({gpu::AddPieces{grid_, slots_, features_.size(), totals}},
-                        batches.size() * features_.size() * kLanes);
+    workers_.gpu()->run({gpu::AddPieces{grid_, slots_, summands_.size(), totals}},
+                        batches.size() * summands_.size() * kLanes);
   }
   totals_there_.download(totals_);
 }

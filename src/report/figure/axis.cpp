@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/support/text.hpp"
 #include "report/digits.hpp"
-#include "support/text.hpp"
 
 namespace restrap::figure {
 namespace {

@@ -1,14 +1,14 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
+#include "base/support/text.hpp"
 #include "report/digits.hpp"
 #include "report/figure/forest.hpp"
 #include "report/figure/panels.hpp"
 #include "report/phrases.hpp"
 #include "statistic/aggregate.hpp"
-#include "support/text.hpp"
 
 namespace restrap::figure {
 namespace {

@@ -1,14 +1,14 @@
 #include "report/figure/drawing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
 
+#include "base/support/text.hpp"
 #include "report/markup.hpp"
-#include "support/text.hpp"
 
 namespace restrap::figure {
 namespace {

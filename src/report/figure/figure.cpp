@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
+#include "base/support/text.hpp"
 #include "report/figure/panels.hpp"
 #include "restrap/internal/fail.hpp"
 #include "restrap/report.hpp"
-#include "support/text.hpp"
 
 namespace restrap {
 

@@ -1,13 +1,13 @@
 #include "report/figure/forest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 #include <utility>
 
+#include "base/support/text.hpp"
 #include "report/digits.hpp"
-#include "support/text.hpp"
 
 namespace restrap::figure {
 namespace {

@@ -1,12 +1,12 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>
 
+#include "base/support/text.hpp"
 #include "report/figure/panels.hpp"
 #include "report/figure/plot.hpp"
 #include "report/ranking.hpp"
-#include "support/text.hpp"
 
 namespace restrap::figure {
 namespace {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernel/reductions.hpp"
-#include "scheme/wide_draw.hpp"
+#include "base/simd/reductions.hpp"
+#include "design/schemes/wide_draw.hpp"
 #include "statistic/aggregate.hpp"
 
 namespace restrap::aggregates {

@@ -1,6 +1,6 @@
-#include "scheme/wide_batch.hpp"
+#include "design/schemes/wide_batch.hpp"
 #include "statistic/aggregate.hpp"
-#include "statistic/ranks.hpp"
+#include "statistic/leaves/ranks.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "statistic/aggregates/kendall.cpp"

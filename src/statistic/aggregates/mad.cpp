@@ -1,11 +1,11 @@
 #include "statistic/aggregate.hpp"
-#include "statistic/ranks.hpp"
+#include "statistic/leaves/ranks.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "statistic/aggregates/mad.cpp"
 #include <hwy/foreach_target.h>
 
-#include "statistic/ranks-inl.hpp"
+#include "statistic/leaves/ranks-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace restrap::HWY_NAMESPACE {

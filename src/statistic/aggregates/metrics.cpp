@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "statistic/leaves/ranked_leaf.hpp"
 #include "statistic/metric.hpp"
-#include "statistic/ranked_leaf.hpp"
 
 namespace restrap {
 namespace {

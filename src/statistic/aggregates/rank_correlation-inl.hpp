@@ -6,10 +6,10 @@
 #define RESTRAP_STATISTIC_RANK_CORRELATION_INL
 #endif
 
-#include "scheme/wide_batch.hpp"
+#include "design/schemes/wide_batch.hpp"
 #include "statistic/aggregate.hpp"
-#include "statistic/ranks.hpp"
-#include "statistic/scan-inl.hpp"
+#include "statistic/leaves/ranks.hpp"
+#include "statistic/leaves/scan-inl.hpp"
 
 // What Spearman's and Kendall's correlations share.
 HWY_BEFORE_NAMESPACE();

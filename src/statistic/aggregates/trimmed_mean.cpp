@@ -1,11 +1,11 @@
 #include "statistic/aggregate.hpp"
-#include "statistic/ranks.hpp"
+#include "statistic/leaves/ranks.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "statistic/aggregates/trimmed_mean.cpp"
 #include <hwy/foreach_target.h>
 
-#include "statistic/scan-inl.hpp"
+#include "statistic/leaves/scan-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace restrap::HWY_NAMESPACE {
