@@ -8,7 +8,7 @@ CONFIGURE := cmake -S . -DRESTRAP_TESTS=ON -DRESTRAP_FETCHED=$(CURDIR)/build/dep
 BUILD = cmake --build $(1) --parallel $(JOBS) $(if $(2),--target $(2))
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all demo python libraries install-checks test test-gpu sanitize fuzz figures docs lint \
+.PHONY: all demo python wheel libraries install-checks test test-gpu sanitize portability fuzz figures docs lint \
   format bench bench-gpu coverage clean
 
 all: build/release/Makefile
@@ -21,6 +21,11 @@ demo: all
 python: build/release/Makefile build/venv/test
 	@cmake -DRESTRAP_PYTHON=$(CURDIR)/build/venv/bin/python --log-level=WARNING build/release
 	@$(call BUILD,build/release,restrap_python)
+
+# A wheel for other machines, in build/wheels. auditwheel checks it, and gives it its manylinux tag.
+wheel: build/venv/test
+	build/venv/bin/python -m build --wheel --outdir build/unchecked
+	PATH="$(CURDIR)/build/venv/bin:$$PATH" auditwheel repair --wheel-dir build/wheels build/unchecked/*.whl
 
 install-checks: build/venv/test
 	build/venv/bin/python scripts/check-installs
@@ -40,9 +45,16 @@ bench-gpu: build/release/Makefile build/venv/gpu
 	@$(call BUILD,build/release,restrap_bench)
 	build/venv/bin/python bench/gpu.py
 
-sanitize: build/sanitize/Makefile
+sanitize: build/sanitize/Makefile build/races/Makefile
 	@$(call BUILD,build/sanitize,restrap_tests)
 	ctest --test-dir build/sanitize --parallel $(JOBS) --output-on-failure --label-exclude project
+	@$(call BUILD,build/races,restrap_tests)
+	TSAN_OPTIONS=halt_on_error=1 build/races/tests/restrap_tests --gtest_brief=1 \
+	  --gtest_filter='Workers*:ApiControl*:Cancelling*:MemoryWatch*:*Thread*'
+
+# Needs root and debootstrap. ONLY picks from gcc, clang and aarch64.
+portability:
+	scripts/portability build/debian13 $(ONLY)
 
 # Needs Clang and its libFuzzer (Debian: clang, libclang-rt-dev). Findings go to build/fuzz.
 FUZZ_SECONDS ?= 600
@@ -88,6 +100,10 @@ build/release/Makefile: $(FETCHED)
 build/sanitize/Makefile: $(FETCHED)
 	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=address,undefined \
 	  -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS=-O1 -DRESTRAP_CUDA=OFF
+
+build/races/Makefile: $(FETCHED)
+	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=thread -DCMAKE_BUILD_TYPE=None \
+	  -DCMAKE_CXX_FLAGS=-DHWY_COMPILE_ONLY_STATIC -DRESTRAP_CUDA=OFF
 
 build/fuzz/Makefile: $(FETCHED)
 	$(CONFIGURE) -G "Unix Makefiles" -B $(@D) -DRESTRAP_SANITIZE=address,undefined -DRESTRAP_FUZZ=ON \

@@ -36,3 +36,8 @@ set_source_files_properties(src/engine/gpu/device/cuda.cpp src/engine/gpu/device
 # The static runtime looks for the driver only when it is first called.
 target_link_libraries(restrap_cuda PUBLIC $<TARGET_FILE:CUDA::cudart_static> ${CMAKE_DL_LIBS} rt)
 target_link_libraries(restrap_core PUBLIC restrap_cuda)
+
+# A wheel holds that runtime, and so its licence. NVIDIA's installers and its wheels differ in where.
+cmake_path(GET CUDAToolkit_BIN_DIR PARENT_PATH root)
+file(GLOB licences ${root}/EULA.txt ${root}/dist-info/nvidia_cuda_runtime*/licenses/License.txt)
+list(POP_FRONT licences restrap_cuda_licence)

@@ -2,8 +2,14 @@ file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp helpers/*.cpp)
 add_executable(restrap_tests ${test_sources})
 add_dependencies(restrap_tests restrap_command)
 target_include_directories(restrap_tests PRIVATE .)
+set(command $<TARGET_FILE:restrap_command>)
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  file(GENERATE OUTPUT emulated FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
+    CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} ${command} \"$@\"\n")
+  set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated)
+endif()
 target_compile_definitions(restrap_tests PRIVATE
-  RESTRAP_COMMAND="$<TARGET_FILE:restrap_command>" RESTRAP_SOURCE="${PROJECT_SOURCE_DIR}")
+  RESTRAP_COMMAND="${command}" RESTRAP_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(restrap_tests PRIVATE ${restrap_parts} restrap_deps::GoogleTest)
 
 # It links only if the core needs nothing of the readers or the reports.

@@ -85,7 +85,7 @@ double relative_rounding(std::span<const double> values, double epsilon) {
 
 double p_value_from(std::span<const double> null, double observed, bool is_exact, int alternative,
                     double epsilon, double rounding) {
-  if (std::isnan(observed)) return {};
+  if (std::isnan(observed)) return kNaN;
   std::vector<double> finite(null.begin(), null.end());
   std::erase_if(finite, [](double value) { return !std::isfinite(value); });
   const Distribution usual(std::move(finite));

@@ -18,7 +18,7 @@ TEST(Message, EachInterfaceSpellsOptionsItsOwnWay) {
 }
 
 TEST(Message, ARecordHasNoPlaceholdersButInAWarningsText) {
-  const Record record = ci(autoregressive(200, 0.8, 1), "mean", {.resamples = 100});
+  const Record record = ci(autoregressive(200, 0.8, 1), "mean", {});
   EXPECT_NE(record.warnings.at(0).text.find("⟦independent⟧"), std::string::npos);
   EXPECT_NE(record.warnings.at(0).message.find("--independent"), std::string::npos);
   EXPECT_EQ(to_json(record).find("⟦"), std::string::npos);

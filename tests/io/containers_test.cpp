@@ -222,7 +222,7 @@ TEST(TableWorkbook, ChoosesASheetByNameOrNumber) {
   parts["xl/worksheets/b.xml"] = worksheet(kHeader + dose_row(4, "n", "<v>2</v>"));
   const std::string book = zipped(parts);
   EXPECT_EQ(doses_in(book), Numbers({2}));
-  EXPECT_TRUE(mentions(notes_of(read_bytes(book, {})), {"'Day 2'", "--sheet", "Old"}));
+  EXPECT_TRUE(mentions(notes_of(read_bytes(book, {})), {"'Day 2'", "⟦sheet⟧", "Old"}));
   EXPECT_EQ(doses_in(book, {.path = "", .sheet = "old"}), Numbers({1}));
   EXPECT_EQ(doses_in(book, {.path = "", .sheet = "2"}), Numbers({2}));
   EXPECT_REFUSED(doses_in(book, {.path = "", .sheet = "3"}), "no sheet", "Old, Day 2");

@@ -126,7 +126,7 @@ TEST(CompareSampled, AgreesWithTheExactPAndIsNeverZero) {
   const Record far =
       compare_tables(normal(60, 1), affine(normal(70, 2), 1, 9), {}, {.resamples = 999, .seed = 1});
   EXPECT_EQ(far.results[0].test->p, 0.001);
-  EXPECT_TRUE(mentions(warnings_text(far), {"resolution", "-B"}));
+  EXPECT_TRUE(mentions(warnings_text(far), {"resolution", "--resamples"}));
 }
 
 TEST(CompareEdges, ConstantGroupsHaveAStatedAnswer) {
