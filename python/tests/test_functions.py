@@ -285,3 +285,12 @@ def test_numpys_std_is_judged_as_sd(rng):
     theirs, ours = (restrap.compare(a, b + 20, statistic, seed=1) for statistic in (np.std, "sd"))
     assert theirs.intervals[0].method == ours.intervals[0].method
     assert theirs.p == pytest.approx(ours.p, abs=0.02)
+
+
+def test_the_bayesian_bootstrap_takes_formulas_and_says_so_in_keywords(rng):
+    x = rng.normal(size=40)
+    found = restrap.ci(x, "winsorised_mean(x, 0.1)", bayesian=True, seed=1)
+    assert found.estimate == pytest.approx(np.clip(x, *np.sort(x)[[4, -5]]).mean())
+    assert found.intervals[0].method == "bayesian" and found.low < found.estimate < found.high
+    with pytest.raises(restrap.Error, match="weights of bayesian=True"):
+        restrap.ci(x, lambda values: float(values[0]), bayesian=True)

@@ -129,3 +129,16 @@ def test_help_lists_a_verbs_own_options():
     assert "two_sided" in inspect.signature(restrap.compare).parameters
     assert "cluster: " in restrap.ci.__doc__
     assert "two_sided" not in restrap.ci.__doc__
+
+
+def test_records_that_the_first_release_pickled_open_whole(root):
+    stored = root / "python/tests/data/records-0.1.0"
+    records = pickle.loads(stored.with_name(stored.name + ".pickle").read_bytes())
+    fields = json.loads(stored.with_name(stored.name + ".json").read_text())
+    assert records.keys() == fields.keys()
+    for verb, record in records.items():
+        assert record.to_dict() == fields[verb]
+        assert matches(record, fields[verb])
+        assert record[0].formula in repr(record)
+        assert record.to_svg().startswith("<svg") and len(record.to_frame()) > 0
+    assert len(records["ci"].replicates) > 0

@@ -1,6 +1,6 @@
 #include "base/support/words.hpp"
 
-#include <charconv>
+#include <fast_float/fast_float.h>
 #include <tuple>
 
 #include "base/support/text.hpp"
@@ -17,9 +17,10 @@ std::vector<std::pair<unsigned char, double>> pieces_of(std::string_view text) {
   std::vector<std::pair<unsigned char, double>> pieces;
   for (const char* at = text.data(); at != text.data() + text.size();) {
     auto& [character, number] = pieces.emplace_back(is_digit(*at) ? '0' : lowered(*at), 0);
-    at = is_digit(*at)
-             ? std::from_chars(at, text.data() + text.size(), number, std::chars_format::fixed).ptr
-             : at + 1;
+    at = is_digit(*at) ? fast_float::from_chars(at, text.data() + text.size(), number,
+                                                fast_float::chars_format::fixed)
+                             .ptr
+                       : at + 1;
   }
   return pieces;
 }
