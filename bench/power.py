@@ -1,4 +1,4 @@
-"""How often the default test finds an effect, and how wide its interval is, beside the classical."""
+"""How often the default test finds an effect, and its width, beside the classical method."""
 
 from collections.abc import Callable
 from typing import Any

@@ -19,8 +19,8 @@ std::vector<FeatureCounts> count_features(const FeatureJob& job, const Workers& 
   const uint64_t length = (batches + blocks - 1) / blocks * kLanes;
   std::vector<FeatureCounts> totals(job.matrix.tiles());
   std::mutex mutex;
-  auto count_block = [&, route = FeatureRoute(job.labelling, job.by_rank),
-                      arrangements = Arrangements(job.labelling, job.key),
+  auto count_block = [&, route = FeatureRoute(job.permutations, job.by_rank),
+                      arrangements = Arrangements(job.permutations, job.key),
                       counts = totals](size_t block) mutable {
     const uint64_t end = std::min(job.count, (block + 1) * length);
     route.clear();

@@ -10,7 +10,7 @@ namespace restrap {
 
 /// A matrix under the first `count` arrangements: random ones, or without a key an enumeration.
 struct FeatureJob {
-  const PermutationScheme& labelling;
+  const PermutationScheme& permutations;
   const FeatureMatrix& matrix;
   std::span<const Eight> observed;  ///< each tile's keys
   bool by_rank;

@@ -13,15 +13,6 @@
 namespace restrap {
 namespace {
 
-// Scans go by rank, which beyond the cache is far faster if the rows lie in that order.
-std::optional<Sample> in_order_if_large(const Part& part) {
-  const Design& design = part.design();
-  if (design.rows < kRowsBeyondTheCache || !design.is_simple()) return std::nullopt;
-  const Variable& last = part.variable(part.sample().columns.size() - 1);
-  if (std::ranges::is_sorted(last.values())) return std::nullopt;
-  return of_units(part.sample(), last.ranking().order, design.strata);
-}
-
 // The same observations as counts or as rows, if the other form is much faster to resample.
 // A binomial for a row's count costs as much as this many rows drawn the usual way.
 std::optional<Sample> cheaper_form(const Part& part) {
@@ -33,7 +24,7 @@ std::optional<Sample> cheaper_form(const Part& part) {
   const auto most = static_cast<size_t>(design.size() / rows_per_binomial);
   if (design.rows <= most) return std::nullopt;
   if (auto merged = most > 2 ? merge_equal_rows(part.sample(), most) : std::nullopt) return merged;
-  if (design.counts.empty()) return only_sums ? std::nullopt : in_order_if_large(part);
+  if (design.counts.empty()) return std::nullopt;
   const double most_expanded = only_sums ? 1e7 : WideBatch::kMostUnits;
   if (design.size() > most_expanded) return std::nullopt;
   return expand_counts(part.sample());

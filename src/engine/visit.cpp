@@ -18,7 +18,8 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
   std::mutex mutex;
   std::optional<GpuGroupSums> on_gpu;
   Range window{0, batches};
-  auto job = [&, statistics = visit.statistics, arrangements = Arrangements(visit.labelling, key),
+  auto job = [&, statistics = visit.statistics,
+              arrangements = Arrangements(visit.permutations, key),
               values = std::vector<LaneValues>(std::max(tails.size(), kept.size())),
               own = tails](size_t index) mutable {
     std::ranges::fill(own, Tails());
@@ -39,12 +40,12 @@ std::vector<Tails> count_tails(const Visit& visit, const std::optional<Key>& key
     for (size_t i = 0; i < own.size(); ++i) tails[i].add(own[i]);  // whole numbers, in any order
   };
   if (workers.gpu() != nullptr && !visit.summed.summands.empty()) {
-    on_gpu.emplace(visit.labelling, key, count, visit.summed, workers);
+    on_gpu.emplace(visit.permutations, key, count, visit.summed, workers);
     while ((window = on_gpu->next()).size() > 0)
       workers.for_each((window.size() + per_job - 1) / per_job, false, job);
     return tails;
   }
-  distribute(workers, (batches + per_job - 1) / per_job, visit.labelling.labels.size() > 100'000,
+  distribute(workers, (batches + per_job - 1) / per_job, visit.permutations.labels.size() > 100'000,
              std::move(job), [&](Range jobs, Transfer& transfer) {
                for (Tails& each : tails)
                  transfer.total(each, [](Tails& sum, const Tails& share) { sum.add(share); });

@@ -13,9 +13,9 @@ namespace restrap {
 /// Some statistics for each lane of a batch. Each thread calls its own copy.
 using BatchStatistics = std::function<void(Arrangements&, std::span<LaneValues>)>;
 
-/// Statistics to count over the arrangements of a labelling.
+/// Statistics to count over the arrangements of a permutation scheme.
 struct Visit {
-  const PermutationScheme& labelling;
+  const PermutationScheme& permutations;
   BatchStatistics statistics;
   std::vector<Observed> observed;  ///< for each statistic whose tails are counted
   const GroupSummands& summed;     ///< all that they read, if there is a GPU

@@ -102,7 +102,7 @@ TestOutcome Testing::by_permutation() {
   if (traits.is_mean() && plan_.stat == TestStat::studentized && auto_is(Way::inverted_test) &&
       !is_run_exactly(test, run_) && shifted_means().is_whole_sample()) {
     TestOutcome outcome = shifted_means().outcome(null_);
-    outcome.method = test.labelling.flips ? "signs" : "permutation";
+    outcome.method = test.permutations.flips ? "signs" : "permutation";
     outcome.statistic_name = test.statistic_name;
     return outcome;
   }

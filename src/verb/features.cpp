@@ -25,10 +25,10 @@ class SampleValues {
     for (const Row row : samples.rows) columns_.push_back(table.samples[row].data());
   }
 
-  PermutationScheme labelling() const {
+  PermutationScheme permutations() const {
     return samples_.are_pairs
                ? PermutationScheme{std::vector<uint32_t>(columns_.size() / 2, 1), {}, 2, true}
-               : samples_.labelling;
+               : samples_.permutations;
   }
 
   void values(size_t feature, std::span<double> out) const {
@@ -62,20 +62,20 @@ std::string statistic_name(const Samples& samples, bool by_rank) {
 }
 
 // How many arrangements give each value of the statistic, by swapping groups of equal size.
-double symmetries(const PermutationScheme& labelling, const Test& test) {
-  if (labelling.groups == 2 && test.alternative != "two-sided") return 1;
-  for (const Range stratum : labelling.strata) {
-    std::vector<size_t> sizes(labelling.groups);
-    for (const uint32_t label : stratum.of(std::span(labelling.labels))) ++sizes[label];
+double symmetries(const PermutationScheme& permutations, const Test& test) {
+  if (permutations.groups == 2 && test.alternative != "two-sided") return 1;
+  for (const Range stratum : permutations.strata) {
+    std::vector<size_t> sizes(permutations.groups);
+    for (const uint32_t label : stratum.of(std::span(permutations.labels))) ++sizes[label];
     if (std::ranges::min(sizes) != std::ranges::max(sizes))
       return test.two_sided == "doubled" ? 2 : 1;
   }
-  return std::tgamma(static_cast<double>(labelling.groups) + 1);
+  return std::tgamma(static_cast<double>(permutations.groups) + 1);
 }
 
-void warn_of_features(std::span<const FeatureOutcome> outcomes, const PermutationScheme& labelling,
-                      const Count& count, Job& job) {
-  const size_t units = labelling.labels.size();
+void warn_of_features(std::span<const FeatureOutcome> outcomes,
+                      const PermutationScheme& permutations, const Count& count, Job& job) {
+  const size_t units = permutations.labels.size();
   const std::vector<Result>& results = job.record.results;
   const auto warn = [&](const char* code, auto applies, std::string_view message) {
     std::vector<std::string> names;
@@ -110,7 +110,7 @@ void warn_of_features(std::span<const FeatureOutcome> outcomes, const Permutatio
       "⟦resamples⟧ to see.");
   const auto tested =
       static_cast<double>(std::ranges::count(outcomes, State::tested, &FeatureOutcome::state));
-  const double least_p = tested > 0 ? symmetries(labelling, *results[0].test) / count.value : 0;
+  const double least_p = tested > 0 ? symmetries(permutations, *results[0].test) / count.value : 0;
   if (const double needed = std::ceil(tested * least_p / 0.05); needed > 1) {
     job.record.warnings.push_back(
         {"resolution",
@@ -178,7 +178,7 @@ Record features(const Data& matrix, const Options& options) {
   const SampleValues cells(table, samples);
 
   // By default a lone feature can reach q = 0.02.
-  const ManyTests tests{cells.labelling(),
+  const ManyTests tests{cells.permutations(),
                         table.features.size(),
                         [&](size_t feature, std::span<double> out) { cells.values(feature, out); },
                         by_rank,
@@ -199,9 +199,9 @@ Record features(const Data& matrix, const Options& options) {
     result.estimate = outcomes[feature].effect;
     result.n = outcomes[feature].size;
   }
-  const Count count = tests.labelling.arrangements();
+  const Count count = tests.permutations.arrangements();
   add_tests(outcomes, samples, count, settings, record);
-  warn_of_features(outcomes, tests.labelling, count, job);
+  warn_of_features(outcomes, tests.permutations, count, job);
 
   const std::string groups = samples.groups.size() > 2
                                  ? "among " + listed(samples.groups)

@@ -11,32 +11,33 @@ namespace restrap::testing {
 namespace {
 
 // Each arrangement as a number with a digit for each unit.
-Numbers codes_of(Arrangements& arrangements, const PermutationScheme& labelling, Batch batch) {
+Numbers codes_of(Arrangements& arrangements, const PermutationScheme& permutations, Batch batch) {
   arrangements.select(batch);
   Numbers codes(batch.lanes);
-  for (size_t group = 0; group < labelling.groups; ++group) {
+  for (size_t group = 0; group < permutations.groups; ++group) {
     double place = 1;
     for (const Members unit : arrangements.members(group)) {
       for (size_t lane = 0; lane < batch.lanes; ++lane)
         codes[lane] += place * group * (unit >> lane & 1U);
-      place *= labelling.groups;
+      place *= permutations.groups;
     }
   }
   return codes;
 }
 
-Numbers every_code(const PermutationScheme& labelling) {
+Numbers every_code(const PermutationScheme& permutations) {
   Numbers codes;
   const auto add = [&](const Picks& labels) {
     codes.push_back(0);
     for (size_t unit = labels.size(); unit-- > 0;)
-      codes.back() = codes.back() * labelling.groups + labels[unit];
+      codes.back() = codes.back() * permutations.groups + labels[unit];
   };
   Picks strata;
-  for (size_t i = 0; i < labelling.strata.size(); ++i) strata.resize(labelling.strata[i].end, i);
-  if (labelling.flips) each_sequence(labelling.labels.size(), 2, add);
-  if (!labelling.flips)
-    each_arrangement({labelling.labels.begin(), labelling.labels.end()}, strata, add);
+  for (size_t i = 0; i < permutations.strata.size(); ++i)
+    strata.resize(permutations.strata[i].end, i);
+  if (permutations.flips) each_sequence(permutations.labels.size(), 2, add);
+  if (!permutations.flips)
+    each_arrangement({permutations.labels.begin(), permutations.labels.end()}, strata, add);
   std::sort(codes.begin(), codes.end());
   return codes;
 }
@@ -55,20 +56,20 @@ const std::vector<PermutationScheme> kLabellings = {
     {{1, 1, 1, 1, 1, 1, 1}, {}, 2, true}};
 
 TEST(SchemeArrangements, RandomOnesAreUniform) {
-  for (const PermutationScheme& labelling : kLabellings) {
-    Arrangements arrangements(labelling, Key(1));
+  for (const PermutationScheme& permutations : kLabellings) {
+    Arrangements arrangements(permutations, Key(1));
     Numbers drawn;
     for (size_t batch = 0; batch < 500; ++batch) {
-      for (const double code : codes_of(arrangements, labelling, {batch, kLanes}))
+      for (const double code : codes_of(arrangements, permutations, {batch, kLanes}))
         drawn.push_back(code);
     }
-    EXPECT_TRUE(follows(drawn, every_code(labelling)));
+    EXPECT_TRUE(follows(drawn, every_code(permutations)));
   }
 }
 
 TEST(SchemeArrangements, ShuffledLabelsAreUniform) {
-  const PermutationScheme labelling{{0, 1, 2, 3, 4, 5, 6}, {{0, 4}, {4, 7}}, 7};
-  Arrangements arrangements(labelling, Key(1));
+  const PermutationScheme permutations{{0, 1, 2, 3, 4, 5, 6}, {{0, 4}, {4, 7}}, 7};
+  Arrangements arrangements(permutations, Key(1));
   Numbers drawn;
   for (size_t batch = 0; batch < 300; ++batch) {
     arrangements.select({batch, batch % 2 == 0 ? kLanes : 1});
@@ -77,15 +78,15 @@ TEST(SchemeArrangements, ShuffledLabelsAreUniform) {
       for (size_t unit = labels.size(); unit-- > 0;) drawn.back() = drawn.back() * 7 + labels[unit];
     });
   }
-  EXPECT_TRUE(follows(drawn, every_code(labelling)));
+  EXPECT_TRUE(follows(drawn, every_code(permutations)));
 }
 
 TEST(SchemeArrangements, ValuesMoveAsTheirLabelsDo) {
   for (const size_t units : {9, 100'003}) {
     const Numbers rows = sequence(units);
     const Numbers x = normal(units, 1);
-    const PermutationScheme labelling{{rows.begin(), rows.end()}, {{0, 2}, {2, units}}, units};
-    Arrangements arrangements(labelling, Key(1));
+    const PermutationScheme permutations{{rows.begin(), rows.end()}, {{0, 2}, {2, units}}, units};
+    Arrangements arrangements(permutations, Key(1));
     arrangements.select({3, 2});
     std::array<Numbers, 2> expected;
     arrangements.for_each([&](size_t lane, std::span<const uint32_t> labels) {
@@ -98,14 +99,14 @@ TEST(SchemeArrangements, ValuesMoveAsTheirLabelsDo) {
 }
 
 TEST(SchemeArrangements, EnumeratingFromAnyBatchVisitsEachOnce) {
-  for (const PermutationScheme& labelling : kLabellings) {
-    const Numbers expected = every_code(labelling);
-    EXPECT_EQ(labelling.arrangements().value, expected.size());
-    Arrangements arrangements(labelling, std::nullopt);
+  for (const PermutationScheme& permutations : kLabellings) {
+    const Numbers expected = every_code(permutations);
+    EXPECT_EQ(permutations.arrangements().value, expected.size());
+    Arrangements arrangements(permutations, std::nullopt);
     Numbers visited;
     for (size_t batch = (expected.size() - 1) / kLanes + 1; batch-- > 0;) {
       const size_t lanes = std::min(kLanes, expected.size() - batch * kLanes);
-      for (const double code : codes_of(arrangements, labelling, {batch, lanes}))
+      for (const double code : codes_of(arrangements, permutations, {batch, lanes}))
         visited.push_back(code);
     }
     std::sort(visited.begin(), visited.end());
@@ -117,11 +118,11 @@ TEST(SchemeArrangements, LargeGroupsKeepTheirSizeAndFavourNoUnit) {
   constexpr size_t kUnits = 8203;
   constexpr size_t kFirst = 2734;
   for (const size_t size : {3, 1100, 4000, 7000}) {
-    PermutationScheme labelling{std::vector<uint32_t>(kUnits), {{0, kUnits}}, 3};
-    std::fill_n(labelling.labels.begin(), size, 1);
-    std::fill_n(labelling.labels.rbegin(), 1000, 2);
+    PermutationScheme permutations{std::vector<uint32_t>(kUnits), {{0, kUnits}}, 3};
+    std::fill_n(permutations.labels.begin(), size, 1);
+    std::fill_n(permutations.labels.rbegin(), 1000, 2);
     const std::array sizes = {kUnits - size - 1000, size, size_t{1000}};
-    Arrangements arrangements(labelling, Key(size));
+    Arrangements arrangements(permutations, Key(size));
     for (size_t group = 0; group < 3; ++group) {
       Numbers of_unit(kUnits);
       Numbers among_first;
@@ -178,9 +179,9 @@ TEST(KernelMembers, MatchLoopsOverTheBits) {
 
 void expect_as_general(const char* formula, const Design& design) {
   const BoundFormula bound(formula, lognormal(design.rows, 1), uniform(design.rows, 2), design);
-  PermutationScheme labelling{std::vector<uint32_t>(design.units()), design.strata};
-  std::fill_n(labelling.labels.begin(), 41, 1);
-  Arrangements arrangements(labelling, Key(1));
+  PermutationScheme permutations{std::vector<uint32_t>(design.units()), design.strata};
+  std::fill_n(permutations.labels.begin(), 41, 1);
+  Arrangements arrangements(permutations, Key(1));
   Progress progress;
   for (const size_t lanes : {kLanes, size_t{11}}) {
     arrangements.select({0, lanes});

@@ -69,7 +69,7 @@ TEST(Spelling, UnitsChangeNothingElseOverTheCatalogueDesignsAndEffects) {
   for (const Textbook& aggregate : textbook_aggregates()) {
     std::string formula = aggregate.formula;
     if (formula.starts_with("count") || formula.starts_with("autocor")) continue;
-    if (formula.find(" - ") != std::string::npos) formula = "(" + formula + ")";
+    if (formula.find(" - ") != std::string::npos) formula.insert(0, "(") += ")";
     for (Options design : kDesigns) {
       SCOPED_TRACE(formula + " " + design.cluster + design.counts + design.block + design.paired +
                    (design.strata.empty() ? "" : "s"));

@@ -52,19 +52,19 @@ class Shuffler {
 };
 
 template <class T, class Visit>
-void visit_shuffles(const PermutationScheme& labelling, const Key& key, Batch batch,
+void visit_shuffles(const PermutationScheme& permutations, const Key& key, Batch batch,
                     std::span<T> items, const Visit& visit) {
   Shuffler shuffle(key, batch.index, batch.lanes * items.size());
   for (size_t lane = 0; lane < batch.lanes; ++lane) {
-    for (const Range stratum : labelling.strata) shuffle(stratum.of(items));
+    for (const Range stratum : permutations.strata) shuffle(stratum.of(items));
     visit(lane, items);
   }
 }
 
 }  // namespace
 
-Arrangements::Arrangements(const PermutationScheme& labelling, const std::optional<Key>& key)
-    : labelling_(&labelling), key_(key) {}
+Arrangements::Arrangements(const PermutationScheme& permutations, const std::optional<Key>& key)
+    : permutations_(&permutations), key_(key) {}
 
 void Arrangements::select(Batch batch, std::span<const LaneValues> sums) {
   batch_ = batch;
@@ -78,29 +78,29 @@ void Arrangements::select_observed() {
 }
 
 void Arrangements::for_each(const std::function<void(size_t, std::span<const uint32_t>)>& visit) {
-  if (is_observed_) return visit(0, labelling_->labels);
+  if (is_observed_) return visit(0, permutations_->labels);
   if (key_) {
-    labels_ = labelling_->labels;
-    return visit_shuffles(*labelling_, *key_, batch_, std::span(labels_), visit);
+    labels_ = permutations_->labels;
+    return visit_shuffles(*permutations_, *key_, batch_, std::span(labels_), visit);
   }
   const uint64_t first = batch_.index * kLanes;
-  if (rank_held_ != first) labelling_->seek(first, labels_);
+  if (rank_held_ != first) permutations_->seek(first, labels_);
   for (size_t lane = 0; lane < batch_.lanes; ++lane) {
     visit(lane, labels_);
-    labelling_->advance(labels_);
+    permutations_->advance(labels_);
   }
   rank_held_ = first + batch_.lanes;
 }
 
 void Arrangements::for_each_of(std::span<const double> values,
                                const std::function<void(size_t, std::span<const double>)>& visit) {
-  values_.resize(labelling_->labels.size());
+  values_.resize(permutations_->labels.size());
   const auto look_up = [&](std::span<const uint32_t> labels) {
     std::ranges::transform(labels, values_.begin(), [&](uint32_t label) { return values[label]; });
   };
   if (key_ && !is_observed_) {
-    look_up(labelling_->labels);
-    return visit_shuffles(*labelling_, *key_, batch_, std::span(values_), visit);
+    look_up(permutations_->labels);
+    return visit_shuffles(*permutations_, *key_, batch_, std::span(values_), visit);
   }
   for_each([&](size_t lane, std::span<const uint32_t> labels) {
     look_up(labels);
@@ -109,14 +109,14 @@ void Arrangements::for_each_of(std::span<const double> values,
 }
 
 std::span<const Members> Arrangements::members(size_t group) {
-  const size_t units = labelling_->labels.size();
+  const size_t units = permutations_->labels.size();
   if (!std::exchange(has_members_, true)) {
     if (key_ && !is_observed_) {
-      if (!draws_) draws_ = std::make_shared<const LabelDraws>(*labelling_);
-      members_.resize(units * labelling_->groups);
+      if (!draws_) draws_ = std::make_shared<const LabelDraws>(*permutations_);
+      members_.resize(units * permutations_->groups);
       draws_->draw(*key_, batch_.index, members_);
     } else {
-      members_.assign(units * labelling_->groups, 0);
+      members_.assign(units * permutations_->groups, 0);
       for_each([&](size_t lane, std::span<const uint32_t> labels) {
         for (size_t unit = 0; unit < units; ++unit) {
           members_[labels[unit] * units + unit] |= Members{1} << lane;
@@ -129,7 +129,8 @@ std::span<const Members> Arrangements::members(size_t group) {
 
 std::span<const LaneValues> Arrangements::sums(size_t group, std::span<const Summand> summands) {
   if (!known_sums_.empty())
-    return known_sums_.last((labelling_->groups - group) * summands.size()).first(summands.size());
+    return known_sums_.last((permutations_->groups - group) * summands.size())
+        .first(summands.size());
   sums_.assign(summands.size(), {});
   add_member_sums(members(group), summands, sums_);
   return sums_;

@@ -20,12 +20,13 @@ struct GroupSummands {
   size_t first_group = 0;
 };
 
-/// A batch of arrangements of a labelling: random ones, or the next in an enumeration. A statistic
-/// reads them either as members and sums or as labels, not both. Each thread needs its own copy.
+/// A batch of arrangements of a permutation scheme: random ones, or the next in an enumeration. A
+/// statistic reads them either as members and sums or as labels, not both. Each thread needs its
+/// own copy.
 class Arrangements {
  public:
   /// Without a key they are enumerated.
-  Arrangements(const PermutationScheme& labelling, const std::optional<Key>& key);
+  Arrangements(const PermutationScheme& permutations, const std::optional<Key>& key);
 
   /// `sums`, if they are known already, are those of its GroupSummands, by group and then summand.
   void select(Batch batch, std::span<const LaneValues> sums = {});
@@ -43,7 +44,7 @@ class Arrangements {
                    const std::function<void(size_t lane, std::span<const double>)>& visit);
 
  private:
-  const PermutationScheme* labelling_;
+  const PermutationScheme* permutations_;
   std::optional<Key> key_;
   std::shared_ptr<const LabelDraws> draws_;
   Batch batch_{};

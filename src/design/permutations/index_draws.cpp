@@ -37,26 +37,26 @@ PermutationIndices::PermutationIndices(Moves moves, std::span<const size_t> size
   const size_t units = starts_.back() + sizes.back();
   const size_t run =
       moves == Moves::freely ? units : (moves == Moves::within_samples ? sizes[0] : sizes.size());
-  PermutationScheme& labelling = *labelling_;
+  PermutationScheme& permutations = *permutations_;
   for (size_t first = 0; first < units; first += run) {
-    labelling.strata.push_back({first, first + run});
+    permutations.strata.push_back({first, first + run});
   }
   for (size_t sample = 0; sample < sizes.size(); ++sample) {
-    labelling.labels.insert(labelling.labels.end(), sizes[sample], sample);
+    permutations.labels.insert(permutations.labels.end(), sizes[sample], sample);
   }
   // Orders within a sample are one arrangement when values move freely, but a random one is
   // shuffled there too, for a statistic that minds.
-  if (moves == Moves::freely) arrangements_ = labelling.arrangements().value;
+  if (moves == Moves::freely) arrangements_ = permutations.arrangements().value;
   if (moves != Moves::freely || arrangements_ > most) {
     for (size_t unit = 0; unit < units; ++unit) {
       places_.push_back(moves == Moves::between_samples ? starts_[unit % run] + unit / run : unit);
     }
-    labelling.labels.assign(places_.begin(), places_.end());
-    labelling.groups = units;
+    permutations.labels.assign(places_.begin(), places_.end());
+    permutations.groups = units;
   }
-  if (moves != Moves::freely) arrangements_ = labelling.arrangements().value;
-  enumerated_ = labelling.labels;
-  if (arrangements_ > most) random_.emplace(labelling, key);
+  if (moves != Moves::freely) arrangements_ = permutations.arrangements().value;
+  enumerated_ = permutations.labels;
+  if (arrangements_ > most) random_.emplace(permutations, key);
 }
 
 void PermutationIndices::write(std::span<const uint32_t> labels, std::span<int64_t> out) const {
@@ -76,7 +76,7 @@ void PermutationIndices::next(std::span<int64_t> out) {
           [&](size_t, std::span<const uint32_t> labels) { write(labels, out.subspan(at)); });
     } else {
       write(enumerated_, out.subspan(at));
-      labelling_->advance(enumerated_);
+      permutations_->advance(enumerated_);
     }
   }
 }

@@ -51,7 +51,7 @@ class PermutationIndices {
  private:
   void write(std::span<const uint32_t> labels, std::span<int64_t> out) const;
 
-  std::shared_ptr<PermutationScheme> labelling_ = std::make_shared<PermutationScheme>();
+  std::shared_ptr<PermutationScheme> permutations_ = std::make_shared<PermutationScheme>();
   double arrangements_;
   std::vector<size_t> places_;  ///< of each unit, among the samples; empty if labels are samples
   std::vector<size_t> starts_;  ///< of each sample

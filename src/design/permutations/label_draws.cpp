@@ -29,7 +29,7 @@ void draw_group(const LabelDraws& draws, const LabelBatch batch, size_t group, s
   const auto [units, pieces] = draws.large[stratum];
   const Share share = draws.shares_of(group)[stratum];
   Members* const members = batch.plane(group);
-  const bool has_sizes = !draws.labelling->flips;
+  const bool has_sizes = !draws.permutations->flips;
   LaneTotals held{};
   for (size_t piece = pieces.first; piece < pieces.first + pieces.size; ++piece) {
     const auto [first, size] = draws.pieces[piece].units;
@@ -51,7 +51,7 @@ void draw_group(const LabelDraws& draws, const LabelBatch batch, size_t group, s
 
 }  // namespace
 
-LabelDraws::LabelDraws(const PermutationScheme& of) : labelling(&of) {
+LabelDraws::LabelDraws(const PermutationScheme& of) : permutations(&of) {
   for (const Range stratum : of.flips ? std::vector<Range>{{0, of.labels.size()}} : of.strata) {
     if (!of.flips && stratum.size() <= kMostShuffledUnits) {
       small.push_back(units_of(stratum));
@@ -77,13 +77,14 @@ LabelDraws::LabelDraws(const PermutationScheme& of) : labelling(&of) {
 }
 
 void LabelDraws::draw(const Key& key, size_t batch, std::span<Members> planes) const {
-  const LabelBatch drawn{key, batch, labelling->labels.size(), labelling->groups, planes.data()};
+  const LabelBatch drawn{key, batch, permutations->labels.size(), permutations->groups,
+                         planes.data()};
   for (size_t stratum = 0; stratum < large.size(); ++stratum) {
-    for (size_t group = 1; group < labelling->groups; ++group)
+    for (size_t group = 1; group < permutations->groups; ++group)
       draw_group(*this, drawn, group, stratum);
   }
   for (size_t run = 0; run * kShuffledTogether < small.size(); ++run)
-    drawn.shuffle(run, small.data(), small.size(), labelling->labels.data());
+    drawn.shuffle(run, small.data(), small.size(), permutations->labels.data());
 }
 
 }  // namespace restrap

@@ -22,7 +22,7 @@ struct LabelDraws {
     return std::span(shares).subspan((group - 1) * large.size(), large.size());
   }
 
-  const PermutationScheme* labelling;
+  const PermutationScheme* permutations;
   std::vector<UnitRange> small;
   std::vector<LargeStratum> large;
   std::vector<StratumPiece> pieces;

@@ -17,7 +17,7 @@ constexpr size_t kMostBatches = 4096;
 std::vector<gpu::FeatureTile> describe_tiles(const FeatureJob& job, const Workers& workers) {
   std::vector<gpu::FeatureTile> tiles(job.matrix.tiles());
   workers.for_each(tiles.size(), false,
-                   [&, route = FeatureRoute(job.labelling, job.by_rank)](size_t tile) mutable {
+                   [&, route = FeatureRoute(job.permutations, job.by_rank)](size_t tile) mutable {
                      const auto formula = route.formula(job.matrix.tile(tile));
                      const Needs sums = route.needs_squares() ? Needs::sum_and_squares : Needs::sum;
                      tiles[tile] = {job.observed[tile], formula.value_or(KeyFormula{}),
@@ -31,7 +31,7 @@ class ValuesOnGpu {
  public:
   ValuesOnGpu(const FeatureJob& job, size_t room, const Workers& workers)
       : job_(job),
-        samples_(job.labelling.labels.size()),
+        samples_(job.permutations.labels.size()),
         most_(std::max<size_t>(1, room / (samples_ * sizeof(Eight) + sizeof(gpu::FeatureTile)))),
         tiles_(describe_tiles(job, workers)),
         tiles_there_(*workers.gpu()),
@@ -52,7 +52,7 @@ class ValuesOnGpu {
     first_tile_ = tiles_there_.upload(tiles.of(std::span(tiles_)));
     std::span<const Eight> cells(job_.matrix.tile(tiles.begin).data(), tiles.size() * samples_);
     std::vector<Eight> filled;
-    if (job_.labelling.flips) {  // a missing pair adds nothing to a sum
+    if (job_.permutations.flips) {  // a missing pair adds nothing to a sum
       filled.assign(cells.begin(), cells.end());
       for (Eight& sample : filled) {
         for (double& cell : sample) cell = std::isnan(cell) ? 0 : cell;
@@ -79,7 +79,7 @@ std::vector<FeatureCounts> count_features_on_gpu(const FeatureJob& job, const Wo
   Gpu& gpu = *workers.gpu();
   const size_t room = gpu.room() / 4;
   ValuesOnGpu matrix(job, room, workers);
-  GpuLabels labels(job.labelling, job.key, job.count, gpu);
+  GpuLabels labels(job.permutations, job.key, job.count, gpu);
   GpuArray<double> largest(gpu);
   GpuArray<gpu::Tally> tallies(gpu);
   GpuArray<FeatureCounts> counts_there(gpu);

@@ -20,13 +20,14 @@ std::vector<gpu::Piece> pieces_of(size_t units, size_t groups) {
 
 }  // namespace
 
-GpuGroupSums::GpuGroupSums(const PermutationScheme& labelling, const std::optional<Key>& key,
+GpuGroupSums::GpuGroupSums(const PermutationScheme& permutations, const std::optional<Key>& key,
                            uint64_t count, const GroupSummands& summed, const Workers& workers)
     : gpu_(*workers.gpu()),
       first_group_(summed.first_group),
-      labels_(labelling, key, count, gpu_),
-      sums_(summed.summands, pieces_of(labelling.labels.size(), labelling.groups - first_group_),
-            labelling.groups - first_group_, gpu_.room() / 2, workers) {}
+      labels_(permutations, key, count, gpu_),
+      sums_(summed.summands,
+            pieces_of(permutations.labels.size(), permutations.groups - first_group_),
+            permutations.groups - first_group_, gpu_.room() / 2, workers) {}
 
 Range GpuGroupSums::next() {
   const gpu::LabelWindow& window = labels_.next(sums_.window(), gpu_.room() / 4);

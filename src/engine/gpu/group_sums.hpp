@@ -8,7 +8,7 @@ namespace restrap {
 /// The groups' sums under each arrangement, from the GPU, a window of batches at a time.
 class GpuGroupSums {
  public:
-  GpuGroupSums(const PermutationScheme& labelling, const std::optional<Key>& key, uint64_t count,
+  GpuGroupSums(const PermutationScheme& permutations, const std::optional<Key>& key, uint64_t count,
                const GroupSummands& summed, const Workers& workers);
 
   /// Sums the next window. After the last, it is empty.

@@ -6,13 +6,14 @@
 
 namespace restrap {
 
-GpuLabels::GpuLabels(const PermutationScheme& labelling, const std::optional<Key>& key,
+GpuLabels::GpuLabels(const PermutationScheme& permutations, const std::optional<Key>& key,
                      uint64_t count, Gpu& gpu)
-    : draws_(labelling),
+    : draws_(permutations),
       is_random_(key.has_value()),
       count_(count),
       gpu_(gpu),
-      window_{{key.value_or(Key(0)), 0, labelling.labels.size(), labelling.groups, nullptr}, 0},
+      window_{{key.value_or(Key(0)), 0, permutations.labels.size(), permutations.groups, nullptr},
+              0},
       planes_(gpu),
       held_(gpu),
       labels_(gpu),
@@ -27,7 +28,7 @@ GpuLabels::GpuLabels(const PermutationScheme& labelling, const std::optional<Key
                   shares_.upload(draws_.shares),
                   nullptr},
       shuffle_{window_, small_.upload(draws_.small), draws_.small.size(),
-               draws_.small.empty() ? nullptr : labels_.upload(labelling.labels)} {}
+               draws_.small.empty() ? nullptr : labels_.upload(permutations.labels)} {}
 
 const gpu::LabelWindow& GpuLabels::next(size_t most_batches, size_t room) {
   LabelBatch& first = window_.first;
@@ -49,7 +50,7 @@ void GpuLabels::draw() {
   const size_t by_piece = batches * draws_.pieces.size() * gpu::kStreams;
   for (; turn.group < window_.first.groups; ++turn.group, turn.shares += draws_.large.size()) {
     gpu_.run({gpu::TossCoins{turn}}, by_piece);
-    if (!draws_.labelling->flips) {
+    if (!draws_.permutations->flips) {
       gpu_.run({gpu::CountMembers{turn}}, by_piece);
       gpu_.run({gpu::SettleSizes{turn}}, batches * draws_.large.size() * gpu::kStreams);
     }
@@ -59,7 +60,7 @@ void GpuLabels::draw() {
 }
 
 void GpuLabels::enumerate() {
-  Arrangements arrangements(*draws_.labelling, std::nullopt);
+  Arrangements arrangements(*draws_.permutations, std::nullopt);
   std::vector<Members> planes;
   for (size_t batch = window_.first.index; batch < window_.first.index + window_.batches; ++batch) {
     arrangements.select({batch, std::min<size_t>(kLanes, count_ - batch * kLanes)});

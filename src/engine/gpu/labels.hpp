@@ -13,7 +13,7 @@ namespace restrap {
 class GpuLabels {
  public:
   /// The first `count` arrangements, as `Arrangements` gives them.
-  GpuLabels(const PermutationScheme& labelling, const std::optional<Key>& key, uint64_t count,
+  GpuLabels(const PermutationScheme& permutations, const std::optional<Key>& key, uint64_t count,
             Gpu& gpu);
 
   /// Makes the next window, of at most so many batches and bytes, or of one batch. After the last,

@@ -35,9 +35,9 @@ void FeatureMatrix::select(std::span<const Row> features) {
   features_ = features.size();
 }
 
-FeatureRoute::FeatureRoute(const PermutationScheme& labelling, bool by_rank)
-    : flips_(labelling.flips), by_rank_(by_rank), groups_(labelling.groups) {
-  for (const uint32_t label : labelling.labels) groups_[label].size += 1;
+FeatureRoute::FeatureRoute(const PermutationScheme& permutations, bool by_rank)
+    : flips_(permutations.flips), by_rank_(by_rank), groups_(permutations.groups) {
+  for (const uint32_t label : permutations.labels) groups_[label].size += 1;
 }
 
 void FeatureRoute::clear() { arrangements_ = 0; }

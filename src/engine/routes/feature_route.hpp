@@ -36,7 +36,7 @@ class FeatureMatrix {
 /// The keys of a tile's features under a block of arrangements. Each thread needs its own copy.
 class FeatureRoute {
  public:
-  FeatureRoute(const PermutationScheme& labelling, bool by_rank);
+  FeatureRoute(const PermutationScheme& permutations, bool by_rank);
 
   void clear();
   /// Adds the selected batch to the block.

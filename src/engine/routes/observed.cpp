@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/routes/observed_sums.hpp"
 #include "engine/routes/route.hpp"
 #include "statistic/leaves/quantile_leaf.hpp"
 #include "statistic/leaves/sum_leaf.hpp"
@@ -119,7 +118,6 @@ Evaluator evaluate_observed(const Plan& plan, bool with_error, Progress& progres
   Evaluator evaluator(plan, with_error);
   for (size_t index = 0; index < plan.parts().size(); ++index) {
     const Part& part = plan.parts()[index];
-    if (observe_sums(part, index, evaluator)) continue;
     const auto quantiles = plain_quantiles(part);
     if (quantiles.empty() || with_error) {
       DrawEvaluator()(part, index, Draw(part.design()), 0, evaluator, progress);
@@ -147,7 +145,6 @@ std::vector<std::vector<double>> influence_values(const Plan& plan, Progress& pr
   for (const Part& part : plan.parts()) {
     const size_t index = parts.size();
     std::vector<double>& influence = parts.emplace_back(part.design().units());
-    if (add_influence_of_sums(part, index, evaluator, influence)) continue;
     const Draw observed(part.design());
     for (size_t leaf = 0; leaf < part.size(); ++leaf) {
       unit_influence(part.leaf(leaf), observed, progress, of_leaf);

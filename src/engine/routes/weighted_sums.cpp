@@ -61,7 +61,7 @@ class WeightedSums {
 }  // namespace
 
 Route weighted_sums_route(const PartJob& job) {
-  constexpr size_t kMostUnits = 20'000;  // each takes 512 bytes
+  constexpr size_t kMostUnits = 1000;  // past this, the general route is as fast
   const Design& design = job.part.design();
   const auto leaves = job.part.leaves_if_all<SumLeaf>();
   if (leaves.empty() || design.units() > kMostUnits) {

@@ -15,7 +15,7 @@ using State = FeatureOutcome::State;
 
 // Ranks, centres and scales one feature in place. Returns whether it varies.
 bool standardise(const ManyTests& tests, std::span<double> values, std::vector<double>& present) {
-  const bool flips = tests.labelling.flips;
+  const bool flips = tests.permutations.flips;
   const auto each_present = [&](auto change) {
     size_t next = 0;
     for (double& value : values) {
@@ -28,7 +28,7 @@ bool standardise(const ManyTests& tests, std::span<double> values, std::vector<d
   if (tests.by_rank)
     scores.values = flips ? doubled_signed_ranks(scores) : doubled_ranks(scores.values);
   each_present([&](double& value, size_t i) { value = scores.values[i]; });
-  centre_within(tests.labelling.strata, values);
+  centre_within(tests.permutations.strata, values);
   each_present([&](double value, size_t i) { present[i] = value; });
   const double length = std::sqrt(dot(present, present));
   const double scale = length > 0 ? 1 / length : 0;
@@ -63,7 +63,7 @@ class Runner {
   Runner(const ManyTests& tests, const TestRun& run)
       : tests_(tests),
         run_(run),
-        matrix_(tests.features, tests.labelling.labels.size()),
+        matrix_(tests.features, tests.permutations.labels.size()),
         outcomes_(tests.features),
         tails_(tests.features),
         keys_(tests.features),
@@ -73,8 +73,8 @@ class Runner {
 
   std::vector<FeatureOutcome> run() {
     observe();
-    const Count count = tests_.labelling.arrangements();
-    check_movable(tests_.labelling, count);
+    const Count count = tests_.permutations.arrangements();
+    check_movable(tests_.permutations, count);
     const auto first = Arranged::within_budget(count, count.value * nanoseconds(), run_);
     set_maxt(add_counts(first), first);
     uint64_t resamples = first.count;
@@ -97,29 +97,29 @@ class Runner {
 
  private:
   double nanoseconds() const {
-    const auto units = static_cast<double>(tests_.labelling.labels.size());
+    const auto units = static_cast<double>(tests_.permutations.labels.size());
     const double passes =
-        tests_.labelling.groups > 2 ? 3 * static_cast<double>(tests_.labelling.groups) : 1;
+        tests_.permutations.groups > 2 ? 3 * static_cast<double>(tests_.permutations.groups) : 1;
     return 2 * units + static_cast<double>(held_.size()) * passes * (0.3 + 0.006 * units);
   }
 
   // Finds each feature's statistic, and puts those that have one in rising order of it.
   void observe() {
-    const PermutationScheme& labelling = tests_.labelling;
-    Arrangements observed(labelling, std::nullopt);
+    const PermutationScheme& permutations = tests_.permutations;
+    Arrangements observed(permutations, std::nullopt);
     observed.select_observed();
-    FeatureRoute prototype(labelling, tests_.by_rank);
+    FeatureRoute prototype(permutations, tests_.by_rank);
     prototype.append(observed);
     run_.workers.for_each(
         matrix_.tiles(), false,
-        [this, route = prototype, values = std::vector<double>(labelling.labels.size()),
+        [this, route = prototype, values = std::vector<double>(permutations.labels.size()),
          scratch = std::vector<double>()](size_t tile) mutable {
           run_.workers.progress().poll();
           const Range features{tile * kTileWidth,
                                std::min(tests_.features, (tile + 1) * kTileWidth)};
           for (size_t feature = features.begin; feature < features.end; ++feature) {
             tests_.values(feature, values);
-            describe(tests_.labelling, values, outcomes_[feature]);
+            describe(tests_.permutations, values, outcomes_[feature]);
             if (!standardise(tests_, values, scratch)) outcomes_[feature].state = State::constant;
             matrix_.set(feature, values);
           }
@@ -135,7 +135,8 @@ class Runner {
       if (outcome.state != State::tested) continue;
       const double squared =
           1 - std::abs(key) < 1e-13 ? kInfinity : std::abs(key) / (1 - std::abs(key));
-      outcome.statistic = labelling.groups > 2 ? squared : std::copysign(std::sqrt(squared), key);
+      outcome.statistic =
+          permutations.groups > 2 ? squared : std::copysign(std::sqrt(squared), key);
       held_.push_back(feature);
       strengths.push_back(turned(key, direction_));
     }
@@ -151,7 +152,7 @@ class Runner {
     for (size_t i = 0; i < held_.size(); ++i)
       observed[i / kTileWidth][i % kTileWidth] = keys_[held_[i]];
     std::vector<FeatureCounts> totals =
-        count_features({tests_.labelling, matrix_, observed, tests_.by_rank, direction_,
+        count_features({tests_.permutations, matrix_, observed, tests_.by_rank, direction_,
                         arranged.key, arranged.count, 8 * nanoseconds()},
                        run_.workers);
     for (size_t i = 0; i < held_.size(); ++i) {

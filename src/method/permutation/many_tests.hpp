@@ -20,9 +20,10 @@ struct FeatureOutcome {
 };
 
 struct ManyTests {
-  PermutationScheme labelling;
+  PermutationScheme permutations;
   size_t features;
-  /// Writes a feature's value for each unit of the labelling: a sample, or a pair's difference.
+  /// Writes a feature's value for each unit of the permutation scheme: a sample, or a pair's
+  /// difference.
   std::function<void(size_t feature, std::span<double>)> values;
   bool by_rank;
   Alternative alternative;

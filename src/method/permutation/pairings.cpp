@@ -63,8 +63,8 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
   const Sample sample = expand_counts(counted);
   const Design& design = sample.design;
   const auto rows = static_cast<double>(design.rows);
-  PermutationScheme labelling{std::vector<uint32_t>(design.rows), design.strata, design.rows};
-  std::iota(labelling.labels.begin(), labelling.labels.end(), 0);
+  PermutationScheme permutations{std::vector<uint32_t>(design.rows), design.strata, design.rows};
+  std::iota(permutations.labels.begin(), permutations.labels.end(), 0);
 
   const Traits& traits = hypothesis.definition.traits();
   const bool by_rank = traits.kind == Traits::Kind::spearman || hypothesis.stat == TestStat::rank;
@@ -72,13 +72,13 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
     const bool studentized = hypothesis.stat == TestStat::studentized;
     return {std::string(studentized ? "studentized " : "") +
                 (by_rank ? "rank correlation" : "correlation"),
-            std::move(labelling),
+            std::move(permutations),
             correlation_of(standardised(sample.columns[0], by_rank, design),
                            standardised(sample.columns[1], by_rank, design), studentized),
             20 + rows};
   }
   if (traits.kind == Traits::Kind::kendall)
-    return {"kendall", std::move(labelling), kendall_of(sample), 30 + 4 * rows};
+    return {"kendall", std::move(permutations), kendall_of(sample), 30 + 4 * rows};
   const auto statistic = [sample, &definition = hypothesis.definition, &progress](
                              Arrangements& arrangements, LaneValues& out) {
     arrangements.for_each([&](size_t lane, std::span<const uint32_t> partners) {
@@ -87,7 +87,7 @@ Permutation pairing_permutation(const Hypothesis& hypothesis, const Sample& coun
       out[lane] = observe(plan, false, progress).value;
     });
   };
-  return {"statistic", std::move(labelling), statistic, 4000 + 100 * rows};
+  return {"statistic", std::move(permutations), statistic, 4000 + 100 * rows};
 }
 
 }  // namespace restrap

@@ -25,8 +25,8 @@ double rounding_of(double observed, const LaneValues& usual) {
 }
 
 Visit visit_of(const Permutation& test, const BatchStatistics& statistics, size_t count) {
-  Visit visit{test.labelling, statistics, {}, test.summed, test.nanoseconds};
-  Arrangements arrangements(test.labelling, Key(0));
+  Visit visit{test.permutations, statistics, {}, test.summed, test.nanoseconds};
+  Arrangements arrangements(test.permutations, Key(0));
   std::vector<LaneValues> values(count);
   arrangements.select_observed();
   statistics(arrangements, values);
@@ -42,25 +42,26 @@ Visit visit_of(const Permutation& test, const BatchStatistics& statistics, size_
 }
 
 double enumeration_nanoseconds(const Permutation& test, const Count& count) {
-  return count.value * (test.nanoseconds + 8 + static_cast<double>(test.labelling.labels.size()));
+  return count.value *
+         (test.nanoseconds + 8 + static_cast<double>(test.permutations.labels.size()));
 }
 
 bool are_whole(std::span<const double> scores) {
   return std::ranges::all_of(scores, [](double x) { return x == std::floor(x); });
 }
 
-double ones_in(const PermutationScheme& labelling, Range stratum) {
-  return static_cast<double>(std::ranges::count(stratum.of(std::span(labelling.labels)), 1));
+double ones_in(const PermutationScheme& permutations, Range stratum) {
+  return static_cast<double>(std::ranges::count(stratum.of(std::span(permutations.labels)), 1));
 }
 
 // Empty where no exact shortcut could apply, which saves sorting the scores.
 std::vector<Urn> urns_of(const Permutation& test, const Count& count) {
   const std::span<const double> scores = test.scores;
   if (scores.empty() || (count.value > 1e30 && !are_whole(scores))) return {};
-  if (test.labelling.flips) return {Urn::of(scores, std::nullopt)};
+  if (test.permutations.flips) return {Urn::of(scores, std::nullopt)};
   std::vector<Urn> urns;
-  for (const Range stratum : test.labelling.strata)
-    urns.push_back(Urn::of(stratum.of(scores), ones_in(test.labelling, stratum)));
+  for (const Range stratum : test.permutations.strata)
+    urns.push_back(Urn::of(stratum.of(scores), ones_in(test.permutations, stratum)));
   return urns;
 }
 
@@ -89,13 +90,13 @@ void TestOutcome::turn() {
   for (double& value : null_sample) value = 0 - value;
 }
 
-Permutation sum_permutation(std::string name, PermutationScheme labelling, Values scores,
+Permutation sum_permutation(std::string name, PermutationScheme permutations, Values scores,
                             double rounding) {
-  Permutation test{std::move(name), std::move(labelling), {}};
+  Permutation test{std::move(name), std::move(permutations), {}};
   const std::span<const double> all = test.scores = std::move(scores);
-  if (test.labelling.flips) test.expected = total(all) / 2;
-  for (const Range stratum : test.labelling.strata) {
-    test.expected += total(stratum.of(all)) * ones_in(test.labelling, stratum) /
+  if (test.permutations.flips) test.expected = total(all) / 2;
+  for (const Range stratum : test.permutations.strata) {
+    test.expected += total(stratum.of(all)) * ones_in(test.permutations, stratum) /
                      static_cast<double>(stratum.size());
   }
   double reach = 0;
@@ -117,12 +118,12 @@ Permutation sum_permutation(std::string name, PermutationScheme labelling, Value
   return test;
 }
 
-void check_movable(const PermutationScheme& labelling, const Count& count) {
+void check_movable(const PermutationScheme& permutations, const Count& count) {
   if (count.value > 1) return;
   fail(
       "The labels cannot move: each of the {} strata holds one group only, so there is 1 "
       "arrangement. Use strata that have more than one group.",
-      labelling.strata.size());
+      permutations.strata.size());
 }
 
 bool goes_exact(const Count& count, double nanoseconds, const TestRun& run) {
@@ -165,13 +166,13 @@ TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, co
 }
 
 bool is_run_exactly(const Permutation& test, const TestRun& run) {
-  const Count count = test.labelling.arrangements();
+  const Count count = test.permutations.arrangements();
   return goes_exact(count, ExactRoutes(test, count, run).cheapest, run);
 }
 
 TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
-  const Count count = test.labelling.arrangements();
-  check_movable(test.labelling, count);
+  const Count count = test.permutations.arrangements();
+  check_movable(test.permutations, count);
   const Visit visit = visit_of(
       test,
       [own = test.statistic](Arrangements& arrangements, std::span<LaneValues> out) {
@@ -213,7 +214,7 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
     outcome.is_most_extreme = std::max(tails.less, tails.greater) == tails.all;
   }
   if (outcome.exact && cheapest != by_visiting) run.workers.note_shortcut("the exact test");
-  outcome.method = test.labelling.flips ? "signs" : "permutation";
+  outcome.method = test.permutations.flips ? "signs" : "permutation";
   outcome.statistic_name = test.statistic_name;
   outcome.arrangements = count;
   outcome.statistic = test.reported ? test.reported(observed.value) : observed.value;
@@ -224,8 +225,8 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
 
 std::vector<PValues> run_together(const Permutation& test, const BatchStatistics& statistics,
                                   size_t count, const TestRun& run) {
-  const Count all = test.labelling.arrangements();
-  check_movable(test.labelling, all);
+  const Count all = test.permutations.arrangements();
+  check_movable(test.permutations, all);
   const Visit visit = visit_of(test, statistics, count);
   const auto arranged = Arranged::within_budget(all, enumeration_nanoseconds(test, all), run);
   std::vector<PValues> p;

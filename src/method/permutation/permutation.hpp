@@ -20,7 +20,7 @@ using BatchStatistic = std::function<void(Arrangements&, LaneValues&)>;
 /// A permutation test, ready to run.
 struct Permutation {
   std::string statistic_name;
-  PermutationScheme labelling;
+  PermutationScheme permutations;
   BatchStatistic statistic;
   double nanoseconds = 0;  ///< a rough cost of the statistic for one arrangement
   double rounding = 0;     ///< how far the data's own rounding may move it
@@ -37,7 +37,7 @@ struct Permutation {
 };
 
 /// A test of the sum of the scores that have label 1.
-Permutation sum_permutation(std::string name, PermutationScheme labelling, Values scores,
+Permutation sum_permutation(std::string name, PermutationScheme permutations, Values scores,
                             double rounding);
 
 inline constexpr size_t kPictureSize = 10'000;
@@ -83,7 +83,7 @@ std::vector<PValues> run_together(const Permutation& test, const BatchStatistics
 TestOutcome lattice_outcome(const Lattice& lattice, const Observed& observed, const Count& count,
                             const std::function<double(double)>& statistic);
 
-void check_movable(const PermutationScheme& labelling, const Count& count);
+void check_movable(const PermutationScheme& permutations, const Count& count);
 
 /// The arrangements that a test counts: all of them, or some drawn at random.
 struct Arranged {

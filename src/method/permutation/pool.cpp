@@ -27,15 +27,15 @@ Pool::Pool(std::span<const Arm> arms) : units(arms.size()) {
 
   std::vector<std::vector<double>> columns(expanded[0].columns.size());
   std::vector<Range> clusters;
-  std::vector<uint32_t>& labels = labelling.labels;
+  std::vector<uint32_t>& labels = permutations.labels;
   for (size_t i = 0; i < pieces.size(); ++i) {
     const auto [stratum, group, own] = pieces[i];
     if (i == 0 || stratum != std::get<0>(pieces[i - 1]))
-      labelling.strata.push_back({labels.size(), 0});
+      permutations.strata.push_back({labels.size(), 0});
     const Design& design = expanded[group].design;
     const Range piece = design.strata[own];
     labels.insert(labels.end(), piece.size(), group);
-    labelling.strata.back().end = labels.size();
+    permutations.strata.back().end = labels.size();
     for (size_t unit = piece.begin; design.clustered() && unit < piece.end; ++unit) {
       const size_t first = clusters.empty() ? 0 : clusters.back().end;
       clusters.push_back({first, first + design.clusters[unit].size()});
@@ -46,7 +46,7 @@ Pool::Pool(std::span<const Arm> arms) : units(arms.size()) {
                              values + design.rows_of(piece.end - 1).end);
     }
   }
-  labelling.groups = arms.size();
+  permutations.groups = arms.size();
   sample.design = Design(columns[0].size());
   sample.design.strata = {{0, labels.size()}};
   sample.design.clusters = std::move(clusters);
@@ -56,27 +56,27 @@ Pool::Pool(std::span<const Arm> arms) : units(arms.size()) {
 void Pool::sort_if_large() {
   if (sample.design.rows < kRowsBeyondTheCache || sample.design.clustered()) return;
   std::vector<Row> order;
-  for (const Range stratum : labelling.strata) {
+  for (const Range stratum : permutations.strata) {
     for (const Row place :
          sorting_order(stratum.of(std::span<const double>(sample.columns.back()))))
       order.push_back(stratum.begin + place);
   }
   for (Values& column : sample.columns) column = column.at_rows(order);
-  for (Row& row : order) row = labelling.labels[row];
-  labelling.labels = std::move(order);
+  for (Row& row : order) row = permutations.labels[row];
+  permutations.labels = std::move(order);
 }
 
 std::vector<uint32_t> Pool::label_of_each_row() const {
   std::vector<uint32_t> labels;
-  for (size_t unit = 0; unit < labelling.labels.size(); ++unit) {
-    labels.resize(sample.design.rows_of(unit).end, labelling.labels[unit]);
+  for (size_t unit = 0; unit < permutations.labels.size(); ++unit) {
+    labels.resize(sample.design.rows_of(unit).end, permutations.labels[unit]);
   }
   return labels;
 }
 
 std::vector<Range> Pool::rows_of_each_stratum() const {
   std::vector<Range> rows;
-  for (const Range stratum : labelling.strata) rows.push_back(sample.design.rows_of(stratum));
+  for (const Range stratum : permutations.strata) rows.push_back(sample.design.rows_of(stratum));
   return rows;
 }
 

@@ -20,7 +20,7 @@ struct Pool {
   explicit Pool(std::span<const Arm> arms);
 
   Sample sample{{}, Design(0)};  ///< of one stratum, and with a row for each observation
-  PermutationScheme labelling;
+  PermutationScheme permutations;
   std::vector<size_t> units;  ///< in each group
 
   /// Sorts a large pool's rows within its strata. Beyond the cache, scans by rank are then far

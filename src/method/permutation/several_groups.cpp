@@ -26,9 +26,10 @@ class Groups {
     return evaluated_;
   }
 
-  Permutation test(std::string name, PermutationScheme labelling, BatchStatistic statistic) const {
+  Permutation test(std::string name, PermutationScheme permutations,
+                   BatchStatistic statistic) const {
     return {std::move(name),
-            std::move(labelling),
+            std::move(permutations),
             std::move(statistic),
             statistics_.nanoseconds() + 10 * static_cast<double>(sizes.size()),
             0,
@@ -49,7 +50,7 @@ class Groups {
     if (of_means) {
       centre_within(pool.rows_of_each_stratum(), scores.values);
       squares = dot(scores.values, scores.values);
-      df = total(sizes) - static_cast<double>(pool.labelling.strata.size());
+      df = total(sizes) - static_cast<double>(pool.permutations.strata.size());
       pool.sample.columns[0] = std::move(scores.values);
     }
     return pool.sample;
@@ -98,7 +99,7 @@ class Contrasts {
  public:
   Contrasts(const Hypothesis& hypothesis, Pool& pool, Alternative alternative, Progress& progress)
       : groups(hypothesis, pool, progress), alternative_(alternative) {
-    Arrangements arrangements(pool.labelling, std::nullopt);
+    Arrangements arrangements(pool.permutations, std::nullopt);
     arrangements.select_observed();
     const auto evaluated = groups.evaluate(arrangements);
     std::vector<double> observed;
@@ -160,7 +161,7 @@ Permutation omnibus_permutation(const Hypothesis& hypothesis, Pool pool, Progres
     }
   };
   Permutation test = groups.test(groups.studentized ? "Welch F" : "spread between groups",
-                                 std::move(pool.labelling), std::move(statistic));
+                                 std::move(pool.permutations), std::move(statistic));
   if (groups.studentized || !groups.of_means) return test;
   const auto k = static_cast<double>(groups.sizes.size());
   test.statistic_name = groups.by_rank ? "Kruskal-Wallis H" : "ANOVA F";
@@ -188,7 +189,7 @@ std::vector<double> step_down(const Hypothesis& hypothesis, std::vector<Arm> arm
     Pool pool(arms);
     const Contrasts contrasts(hypothesis, pool, alternative, run.workers.progress());
     const std::vector<PValues> p = run_together(
-        contrasts.groups.test("", std::move(pool.labelling), {}), contrasts, steps, run);
+        contrasts.groups.test("", std::move(pool.permutations), {}), contrasts, steps, run);
     std::vector<size_t> done(contrasts.strongest.data(), contrasts.strongest.data() + steps);
     for (size_t step = 0; step < steps; ++step) {
       const size_t which = left[done[step]];

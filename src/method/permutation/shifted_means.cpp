@@ -92,7 +92,7 @@ ShiftedMeans::ShiftedMeans(const Subject& subject, const Pool& pool, const TestR
   if (uses_logs_) origin_ = total(at_estimate) / static_cast<double>(values.size());
   centre_within(strata, at_estimate);
   if (strata.size() > 1) centre_within(strata, per_step);
-  visit({std::move(at_estimate), std::move(per_step), pool.sample.design}, pool.labelling, run);
+  visit({std::move(at_estimate), std::move(per_step), pool.sample.design}, pool.permutations, run);
 }
 
 ShiftedMeans::ShiftedMeans(const Subject& subject, const Sample& pairs, const TestRun& run)
@@ -116,21 +116,21 @@ ShiftedMeans::ShiftedMeans(const Subject& subject, const Sample& pairs, const Te
         run);
 }
 
-void ShiftedMeans::visit(const Moves& moves, const PermutationScheme& labelling,
+void ShiftedMeans::visit(const Moves& moves, const PermutationScheme& permutations,
                          const TestRun& run) {
   constexpr size_t kAlwaysEnumerated = 20'000;
   constexpr size_t kMostKept = 1'000'000;
-  count_ = labelling.arrangements();
-  check_movable(labelling, count_);
+  count_ = permutations.arrangements();
+  check_movable(permutations, count_);
   const size_t drawn = std::min(run.resamples, kMostKept);
   is_exact_ = run.exactness != Exactness::never &&
               count_.value <= static_cast<double>(std::max(drawn, kAlwaysEnumerated));
   is_whole_sample_ = !is_exact_ && drawn == run.resamples;
 
-  const auto units = static_cast<double>(labelling.labels.size());
-  const auto others = static_cast<double>(std::ranges::count(labelling.labels, 1));
+  const auto units = static_cast<double>(permutations.labels.size());
+  const auto others = static_cast<double>(std::ranges::count(permutations.labels, 1));
   std::vector<LaneValues> totals(moves.summands.size());
-  add_member_sums(std::vector<Members>(labelling.labels.size(), 1), moves.summands, totals);
+  add_member_sums(std::vector<Members>(permutations.labels.size(), 1), moves.summands, totals);
   const auto fill = [&, all = moves.sums_in(totals, 0, units)](Arrangements& arrangements,
                                                                std::span<LaneValues> out) {
     const auto of_summands = arrangements.sums(1, moves.summands);
@@ -138,9 +138,9 @@ void ShiftedMeans::visit(const Moves& moves, const PermutationScheme& labelling,
       const Sums other = moves.sums_in(of_summands, lane, others);
       Sums rest;
       std::ranges::transform(all, other, rest.begin(), std::minus());
-      const Terms first = labelling.flips ? Terms() : terms_of(rest, units - others);
+      const Terms first = permutations.flips ? Terms() : terms_of(rest, units - others);
       const Terms second =
-          labelling.flips ? flipped_terms(other, all, units) : terms_of(other, others);
+          permutations.flips ? flipped_terms(other, all, units) : terms_of(other, others);
       for (size_t i = 0; i < kTerms; ++i) {
         out[i][lane] = i < 2 ? second[i] - first[i] : second[i] + first[i];
         if (uses_logs_) out[kTerms + i][lane] = first[i];
@@ -151,7 +151,7 @@ void ShiftedMeans::visit(const Moves& moves, const PermutationScheme& labelling,
   terms_ = Matrix(uses_logs_ ? 2 * kTerms : kTerms,
                   1 + (is_exact_ ? static_cast<size_t>(count_.value) : drawn));
   std::vector<LaneValues> observed(terms_.rows());
-  Arrangements as_observed(labelling, std::nullopt);
+  Arrangements as_observed(permutations, std::nullopt);
   as_observed.select_observed();
   fill(as_observed, observed);
   std::vector<std::span<double>> kept;
@@ -160,7 +160,7 @@ void ShiftedMeans::visit(const Moves& moves, const PermutationScheme& labelling,
     kept.push_back(terms_[row].subspan(1));
   }
   const GroupSummands summed{moves.summands, 1};
-  count_tails({labelling, fill, {}, summed, 10 + 0.1 * units},
+  count_tails({permutations, fill, {}, summed, 10 + 0.1 * units},
               is_exact_ ? std::nullopt : std::optional(run.key), terms_.columns() - 1, run.workers,
               kept);
 }

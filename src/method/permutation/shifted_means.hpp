@@ -28,7 +28,7 @@ class ShiftedMeans {
  private:
   struct Moves;
 
-  void visit(const Moves& moves, const PermutationScheme& labelling, const TestRun& run);
+  void visit(const Moves& moves, const PermutationScheme& permutations, const TestRun& run);
   /// The observed statistic, and then that of each arrangement.
   std::vector<double> statistics(double null) const;
 

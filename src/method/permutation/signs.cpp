@@ -11,18 +11,18 @@ namespace {
 
 // The sizes are the scores, and the signs their labels. Zeros cannot flip, so they are left out.
 Permutation signed_sum(std::string name, std::span<const double> values, double rounding) {
-  PermutationScheme labelling = flips_of(0);
+  PermutationScheme permutations = flips_of(0);
   std::vector<double> sizes;
   for (const double value : values) {
     if (value == 0) continue;
     sizes.push_back(std::abs(value));
-    labelling.labels.push_back(value > 0 ? 1 : 0);
+    permutations.labels.push_back(value > 0 ? 1 : 0);
   }
   if (sizes.empty()) {
     sizes.resize(values.size());
-    labelling = flips_of(values.size());
+    permutations = flips_of(values.size());
   }
-  return sum_permutation(std::move(name), std::move(labelling), std::move(sizes), rounding);
+  return sum_permutation(std::move(name), std::move(permutations), std::move(sizes), rounding);
 }
 
 Permutation signed_rank(const Scores& scores, const Design& design) {
@@ -110,7 +110,7 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   const size_t half = columns.size() / 2;
   const Arm both{both_versions(columns.first(half), columns.subspan(half), design), {0}};
   Pool pool({&both, 1});
-  std::fill_n(pool.labelling.labels.rbegin(), design.units(), 1);
+  std::fill_n(pool.permutations.labels.rbegin(), design.units(), 1);
 
   if (hypothesis.definition.traits().is_mean() || hypothesis.stat == TestStat::rank) {
     Scores scores =
@@ -123,8 +123,8 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   const Scores scores = prepare_pool(hypothesis, pool);
   GroupStatistics groups(hypothesis.definition, std::move(pool.sample),
                          std::array{design.units(), design.units()}, false, progress);
-  PermutationScheme labelling = flips_of(design.units());
-  Arrangements observed(labelling, std::nullopt);
+  PermutationScheme permutations = flips_of(design.units());
+  Arrangements observed(permutations, std::nullopt);
   observed.select_observed();
   const auto side = [groups, both = std::vector<Members>()](
                         Arrangements& arrangements, size_t group) mutable -> const Evaluator& {
@@ -136,7 +136,7 @@ Permutation paired_permutation(const Hypothesis& hypothesis, const Sample& pairs
   auto statistic = [own = side, contrast](Arrangements& arrangements, LaneValues& out) mutable {
     contrast(own(arrangements, 0), own(arrangements, 1), arrangements.lanes(), out);
   };
-  Permutation test{contrast.name(false), std::move(labelling), std::move(statistic),
+  Permutation test{contrast.name(false), std::move(permutations), std::move(statistic),
                    groups.nanoseconds(), contrast.rounding()};
   if (!contrast.uses_logs())
     test.reported = [factor = scores.factor](double x) { return x / factor; };

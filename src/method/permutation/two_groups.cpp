@@ -13,7 +13,7 @@ Permutation rank_sum(Pool pool) {
   for (double& rank : ranks) rank -= static_cast<double>(ranks.size() + 1);
   add_up_clusters(pool.sample.design, ranks);
   Permutation test =
-      sum_permutation("centred rank sum", std::move(pool.labelling), std::move(ranks), 0);
+      sum_permutation("centred rank sum", std::move(pool.permutations), std::move(ranks), 0);
   test.reported = [](double doubled) { return doubled / 2; };
   return test;
 }
@@ -25,13 +25,13 @@ Permutation mean_sum(const Hypothesis& hypothesis, Pool pool, const Scores& scor
   const auto b = static_cast<double>(pool.units[1]);
   const double per_sum = 1 / a + 1 / b;
   std::vector<double> centred = scores.values;
-  centre_within(pool.labelling.strata, centred);
+  centre_within(pool.permutations.strata, centred);
   const double squares = dot(centred, centred);
   const auto in_pooled_deviations = [=](double sum) {
     return studentize(sum * per_sum, std::sqrt(excess(squares, sum * sum * per_sum) / (a + b - 2)),
                       1e-13 * std::sqrt(squares));
   };
-  Permutation test = sum_permutation("difference", std::move(pool.labelling),
+  Permutation test = sum_permutation("difference", std::move(pool.permutations),
                                      std::vector(scores.values), scores.rounding * (a + b));
   test.reported = [=, factor = scores.factor](double sum) { return sum * per_sum / factor; };
   if (hypothesis.stat == TestStat::studentized) {
@@ -51,7 +51,7 @@ Permutation mean_ratio(Pool pool, const Scores& scores) {
   const auto a = static_cast<double>(pool.units[0]);
   const auto b = static_cast<double>(pool.units[1]);
   const double whole = total(scores.values);
-  Permutation test = sum_permutation("log ratio", std::move(pool.labelling),
+  Permutation test = sum_permutation("log ratio", std::move(pool.permutations),
                                      std::vector(scores.values), scores.rounding * (a + b));
   const double expected = test.expected;
   test.rounding *= 4;
@@ -99,7 +99,8 @@ Permutation brunner_munzel(Pool pool) {
                              std::sqrt(variance(of_references, a) + variance(of_others, b)), 1e-14);
     }
   };
-  return {"Brunner-Munzel t", std::move(pool.labelling), std::move(statistic), 200 + 5 * (a + b)};
+  return {"Brunner-Munzel t", std::move(pool.permutations), std::move(statistic),
+          200 + 5 * (a + b)};
 }
 
 }  // namespace
@@ -138,7 +139,7 @@ Scores prepare_pool(const Hypothesis& hypothesis, Pool& pool) {
 Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progress& progress) {
   const bool studentized = hypothesis.stat == TestStat::studentized;
   const bool is_of_rows = !pool.sample.design.clustered();
-  const bool is_stratified = pool.labelling.strata.size() > 1;
+  const bool is_stratified = pool.permutations.strata.size() > 1;
   const bool may_scan =
       !hypothesis.definition.traits().is_mean() || hypothesis.effect == Effect::cliffs_delta;
   if (may_scan && !hypothesis.definition.is_function()) pool.sort_if_large();
@@ -171,7 +172,7 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
 
   GroupStatistics groups(hypothesis.definition, std::move(pool.sample), pool.units, studentized,
                          progress);
-  Arrangements observed(pool.labelling, std::nullopt);
+  Arrangements observed(pool.permutations, std::nullopt);
   observed.select_observed();
   const Contrast contrast(uses_logs, studentized, groups.of(0, observed), groups.of(1, observed),
                           scores.rounding + groups.rounding(progress));
@@ -179,7 +180,7 @@ Permutation two_group_permutation(const Hypothesis& hypothesis, Pool pool, Progr
     contrast(groups.of(0, arrangements), groups.of(1, arrangements), arrangements.lanes(), out);
   };
   Permutation test{contrast.name(hypothesis.definition.traits().is_mean() && is_of_rows),
-                   std::move(pool.labelling),
+                   std::move(pool.permutations),
                    std::move(statistic),
                    groups.nanoseconds(),
                    contrast.rounding(),

@@ -31,22 +31,22 @@ std::vector<double> depths_of_counts(const FeatureTable& table, std::span<const 
 }
 
 // By the F test. Even a small difference in depth is enough to move the abundant features.
-bool differ_between_groups(std::span<const double> depths, const PermutationScheme& labelling) {
+bool differ_between_groups(std::span<const double> depths, const PermutationScheme& permutations) {
   const double mean = total(depths) / static_cast<double>(depths.size());
-  std::vector<double> sums(labelling.groups);
-  std::vector<double> sizes(labelling.groups);
+  std::vector<double> sums(permutations.groups);
+  std::vector<double> sizes(permutations.groups);
   double all = 0;
   for (size_t i = 0; i < depths.size(); ++i) {
-    sums[labelling.labels[i]] += depths[i] - mean;
-    ++sizes[labelling.labels[i]];
+    sums[permutations.labels[i]] += depths[i] - mean;
+    ++sizes[permutations.labels[i]];
     all += square(depths[i] - mean);
   }
-  if (all == 0 || depths.size() <= labelling.groups) return false;
+  if (all == 0 || depths.size() <= permutations.groups) return false;
   double between = 0;
   for (size_t group = 0; group < sums.size(); ++group)
     between += square(sums[group]) / sizes[group];
-  return beta_tail(std::min(between / all, 1.0), static_cast<double>(labelling.groups - 1) / 2,
-                   static_cast<double>(depths.size() - labelling.groups) / 2) < 0.05;
+  return beta_tail(std::min(between / all, 1.0), static_cast<double>(permutations.groups - 1) / 2,
+                   static_cast<double>(depths.size() - permutations.groups) / 2) < 0.05;
 }
 
 void refuse_unequal_depths(const FeatureTable& table, const Samples& samples) {
@@ -56,7 +56,7 @@ void refuse_unequal_depths(const FeatureTable& table, const Samples& samples) {
   if (depths.empty() || table.features.size() < 2) return;
   const auto [least, most] = std::ranges::minmax(depths);
   const bool is_uneven = most > kMostRatio * least;
-  if (!is_uneven && !differ_between_groups(depths, samples.labelling)) return;
+  if (!is_uneven && !differ_between_groups(depths, samples.permutations)) return;
   fail(
       "The values look like raw counts, and the samples' totals run from {} to {}{}. A deeper "
       "sample has more of every feature, which would pass for a difference. Give "

@@ -36,20 +36,20 @@ void match_ids(const Table& sheet, Job& job, Samples& samples) {
   std::vector<std::map<uint32_t, Row>> of_id(ids.levels.size());
   for (size_t i = 0; i < samples.rows.size(); ++i) {
     const uint32_t id = ids.codes[samples.rows[i]];
-    const uint32_t group = samples.labelling.labels[i];
+    const uint32_t group = samples.permutations.labels[i];
     if (of_id[id].emplace(group, samples.rows[i]).second) continue;
     fail("Id {} appears twice in group {}, again in {}, but it may have one sample in each.",
          in_quotes(ids.levels[id]), in_quotes(samples.groups[group]), sheet.place(samples.rows[i]));
   }
   samples.rows.clear();
-  samples.labelling = {{}, {}, groups};
+  samples.permutations = {{}, {}, groups};
   std::vector<std::string> unmatched;
   for (size_t id = 0; id < of_id.size(); ++id) {
     if (of_id[id].size() < groups) unmatched.push_back(ids.levels[id]);
     if (of_id[id].size() < groups) continue;
-    samples.labelling.strata.push_back({samples.rows.size(), samples.rows.size() + groups});
+    samples.permutations.strata.push_back({samples.rows.size(), samples.rows.size() + groups});
     for (const auto& [group, row] : of_id[id]) {
-      samples.labelling.labels.push_back(group);
+      samples.permutations.labels.push_back(group);
       samples.rows.push_back(row);
     }
   }
@@ -77,11 +77,12 @@ Samples samples_of(const Table& sheet, Job& job, size_t fewest) {
               samples.groups.begin() + reference + 1);
   for (const Row row : layout.rows) {
     const uint32_t code = by.codes[row];
-    samples.labelling.labels.push_back(code == reference ? 0 : code + (code < reference ? 1 : 0));
+    samples.permutations.labels.push_back(code == reference ? 0
+                                                            : code + (code < reference ? 1 : 0));
   }
   if (!job.options.paired.empty()) match_ids(sheet, job, samples);
   for (uint32_t group = 0; group < samples.groups.size(); ++group) {
-    const auto size = static_cast<size_t>(std::ranges::count(samples.labelling.labels, group));
+    const auto size = static_cast<size_t>(std::ranges::count(samples.permutations.labels, group));
     if (size < fewest) {
       fail("Group {} has {}, but the test needs at least {} in each.",
            in_quotes(samples.groups[group]), counted(static_cast<double>(size), "sample"), fewest);

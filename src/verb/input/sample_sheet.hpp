@@ -13,7 +13,7 @@ namespace restrap {
 struct Samples {
   std::vector<std::string> groups;  ///< the reference first
   std::vector<Row> rows;            ///< of the sheet
-  PermutationScheme labelling;
+  PermutationScheme permutations;
   bool are_pairs = false;
 };
 

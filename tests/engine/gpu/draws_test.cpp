@@ -75,10 +75,10 @@ TEST(GpuBootstrap, RedrawsBiasedIndicesAsTheCpuDoes) {
 }
 
 PermutationScheme labelling_of(const std::vector<size_t>& sizes, size_t groups, double skew) {
-  PermutationScheme labelling{{}, in_strata(sizes).strata, groups};
-  for (const double u : uniform(labelling.strata.back().end, groups))
-    labelling.labels.push_back(static_cast<uint32_t>(std::pow(u, skew) * groups));
-  return labelling;
+  PermutationScheme permutations{{}, in_strata(sizes).strata, groups};
+  for (const double u : uniform(permutations.strata.back().end, groups))
+    permutations.labels.push_back(static_cast<uint32_t>(std::pow(u, skew) * groups));
+  return permutations;
 }
 
 TEST(GpuLabels, AreTheSameArrangementsBitForBit) {
@@ -90,20 +90,20 @@ TEST(GpuLabels, AreTheSameArrangementsBitForBit) {
       labelling_of({9000, 3, 40, 16}, 4, 2),
       labelling_of(std::vector<size_t>(150, 3), 3, 1),
       {std::vector<uint32_t>(8200, 1), {}, 2, true}};
-  for (const PermutationScheme& labelling : labellings) {
+  for (const PermutationScheme& permutations : labellings) {
     const auto gpu = test_gpu(kRoomy);
-    GpuLabels labels(labelling, Key(3), 5 * kLanes, *gpu);
-    Arrangements expected(labelling, Key(3));
-    const size_t units = labelling.labels.size();
+    GpuLabels labels(permutations, Key(3), 5 * kLanes, *gpu);
+    Arrangements expected(permutations, Key(3));
+    const size_t units = permutations.labels.size();
     for (const size_t batches : {2, 2, 1, 0}) {
       const gpu::LabelWindow& window = labels.next(2, kRoomy);
       ASSERT_EQ(window.batches, batches);
-      std::vector<Members> planes(batches * labelling.groups * units);
+      std::vector<Members> planes(batches * permutations.groups * units);
       if (batches > 0) gpu->download(planes.data(), window.first.planes, 8 * planes.size());
-      for (size_t plane = 0; plane < batches * labelling.groups; ++plane) {
-        expected.select({window.first.index + plane / labelling.groups, kLanes});
+      for (size_t plane = 0; plane < batches * permutations.groups; ++plane) {
+        expected.select({window.first.index + plane / permutations.groups, kLanes});
         ASSERT_TRUE(std::ranges::equal(std::span(planes).subspan(plane * units, units),
-                                       expected.members(plane % labelling.groups)))
+                                       expected.members(plane % permutations.groups)))
             << units << " units, plane " << plane;
       }
     }

@@ -5,7 +5,7 @@
 #include "engine/gpu/device/sum_kernels.hpp"
 
 // LaneBootstrap's draws, summed as they are made. A thread does what one stream does in
-// kernel/counts.cpp and kernel/indices.cpp, and the tests hold the two equal.
+// simd/counts.cpp and simd/indices.cpp, and the tests hold the two equal.
 namespace restrap::gpu {
 
 /// How one piece is drawn.
