@@ -35,6 +35,9 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)  # false alarms: GC
 # sizeless targets. SSE4 would add nothing to SSSE3.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mssse3)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # Plain NEON has all that they use, and GCC cannot inline implicit constructors into its variants.
+  add_compile_definitions(HWY_COMPILE_ONLY_STATIC)
 endif()
 add_compile_definitions("HWY_DISABLED_TARGETS=(HWY_SSE4|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 # An RPATH, unlike a RUNPATH, also serves the libraries' own dependencies.

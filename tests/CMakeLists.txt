@@ -4,8 +4,9 @@ add_dependencies(restrap_tests restrap_command)
 target_include_directories(restrap_tests PRIVATE .)
 set(command $<TARGET_FILE:restrap_command>)
 if(CMAKE_CROSSCOMPILING_EMULATOR)
-  file(GENERATE OUTPUT emulated FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
-    CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} ${command} \"$@\"\n")
+  file(GENERATE OUTPUT emulated
+    CONTENT "#!/bin/sh\nexec ${CMAKE_CROSSCOMPILING_EMULATOR} ${command} \"$@\"\n"
+    FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
   set(command ${CMAKE_CURRENT_BINARY_DIR}/emulated)
 endif()
 target_compile_definitions(restrap_tests PRIVATE
