@@ -18,6 +18,7 @@ namespace {
 constexpr int kBadInput = 2;
 
 Record compute(Arguments arguments) {
+  tune_heap(arguments.verb->name);
   ProgressBar bar;
   const MemoryWatch guard = guard_container_memory(kBadInput);
   arguments.options.progress = [&](double done) { bar.show(done); };
@@ -84,7 +85,7 @@ int run(const Arguments& arguments) {
 int main(int count, char** words) {
   restrap::cli::exit_on_interrupt();
   restrap::limit_memory_to_what_there_is();
-  restrap::cli::keep_freed_memory();
+
   std::signal(SIGPIPE, SIG_DFL);  // a closed pipe ends it quietly, whatever the parent had set
   std::signal(SIGXFSZ, SIG_IGN);  // a file size limit is then an error like a full disk
   try {

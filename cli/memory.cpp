@@ -8,13 +8,20 @@
 
 #include "restrap/bindings.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace restrap::cli {
 
-// glibc raises its thresholds to the largest block freed so far: see M_MMAP_THRESHOLD in
-// mallopt(3). This one is never touched, so it costs no memory.
-void keep_freed_memory() {
+// glibc raises its thresholds to the largest block freed so far, unless one is set: see
+// M_MMAP_THRESHOLD in mallopt(3). This block is never touched, so it costs no memory.
+void tune_heap([[maybe_unused]] std::string_view verb) {
+#ifdef __GLIBC__
+  if (verb == "features") mallopt(M_MMAP_THRESHOLD, 128 << 10U);
   void* volatile block = std::malloc(size_t{31} << 20U);
   std::free(block);
+#endif
 }
 
 MemoryWatch guard_container_memory(int status) {
