@@ -3,6 +3,7 @@
 // FOLDER has a file of raw doubles for each column; for features, FORMULA is such a folder for the
 // sample sheet. The option avx512=off does what it says, and budget=SECONDS is how long to repeat.
 #include <hwy/targets.h>
+#include <cstdlib>
 
 #include <algorithm>
 #include <chrono>
@@ -78,6 +79,9 @@ restrap::Options read_options(std::span<char*> words, double& budget) {
 }  // namespace
 
 int main(int count, char** words) try {
+  // glibc then keeps freed memory, as it does for the command and for the peers' NumPy.
+  void* volatile block = std::malloc(size_t{31} << 20U);
+  std::free(block);
   using Clock = std::chrono::steady_clock;
   if (count < 4) throw restrap::Error("usage: restrap_bench VERB FOLDER FORMULA [OPTION=VALUE...]");
   const Verb verb = kVerbs.at(words[1]);
