@@ -191,24 +191,24 @@ TestOutcome run_permutation(const Permutation& test, const TestRun& run) {
   };
   if (std::isnan(observed.value)) {
     outcome.p = {};
-  } else if (!goes_exact(count, cheapest, run)) {
-    const Tails tails = tails_of(run.key, run.resamples, true);
-    outcome.p = PValues::sampled(tails);
+  } else if (const auto arranged = Arranged::within_budget(count, cheapest, run);
+             !arranged.is_exact()) {
+    const Tails tails = tails_of(arranged.key, arranged.count, true);
+    outcome.p = arranged.p_values(tails);
     outcome.undefined = static_cast<double>(run.resamples) - tails.all;
   } else if (cheapest == by_lattice) {
     outcome = lattice_outcome(sum_lattice(urns, progress), observed, count,
                               [&](double sum) { return sum - test.expected; });
   } else {
-    const auto all = static_cast<uint64_t>(count.value);
     const Tails tails =
         cheapest == by_meeting
             ? meet_in_the_middle(urns,
                                  {observed.value + test.expected, observed.mirror + test.expected,
                                   observed.tolerance},
                                  progress)
-            : tails_of(std::nullopt, all, all <= run.kept);
+            : tails_of(arranged.key, arranged.count, arranged.count <= run.kept);
     if (outcome.null_sample.empty() && run.kept > 0) tails_of(run.key, run.kept, true);
-    outcome.p = PValues::exact(tails);
+    outcome.p = arranged.p_values(tails);
     outcome.exact = true;
     outcome.undefined = cheapest == by_meeting ? 0 : count.value - tails.all;
     outcome.is_most_extreme = std::max(tails.less, tails.greater) == tails.all;
